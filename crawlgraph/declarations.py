@@ -1,0 +1,142 @@
+"""Options are declared once, as dataclass fields; flags, `-a` arguments and docs follow."""
+
+import dataclasses
+import difflib
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from crawlgraph.errors import OptionError
+
+T = TypeVar("T")
+Parser = Callable[[str], Any]
+
+
+@dataclass(frozen=True)
+class Option:
+    """One option. `parse` raises ValueError with what the value must be."""
+
+    parse: Parser
+    metavar: str
+    help: str
+    default: Any = None
+    many: bool = False
+    secret: bool = False
+    may_change: bool = False
+
+    @property
+    def is_flag(self) -> bool:
+        return self.parse is flag
+
+
+def option(parse: Parser, metavar: str, help: str, default: Any = None, **traits: bool) -> Any:
+    declared = Option(parse, metavar, help, () if traits.get("many") else default, **traits)
+    return dataclasses.field(
+        default=declared.default, metadata={"option": declared}, repr=not declared.secret
+    )
+
+
+def declared(options: type[Any]) -> dict[str, Option]:
+    return {field.name: field.metadata["option"] for field in dataclasses.fields(options)}
+
+
+def as_text(given: Mapping[str, object]) -> dict[str, str]:
+    """Values as they are typed after `-a`: text, with a line for each of several."""
+    lines = {
+        name.replace("-", "_"): value if isinstance(value, list | tuple) else [value]
+        for name, value in given.items()
+        if value is not None
+    }
+    return {name: "\n".join(map(str, values)) for name, values in lines.items() if values}
+
+
+def parse_options(options: type[T], given: Mapping[str, object]) -> T:
+    """Build the dataclass `options`, refusing unknown names and ill-typed values."""
+    known = declared(options)
+    values = {}
+    for name, text in as_text(given).items():
+        if name not in known:
+            raise OptionError(f"Unknown option {name!r}. {nearest(name, known)}")
+        try:
+            values[name] = _parse(known[name], text)
+        except ValueError as error:
+            shown = "" if known[name].secret else f", not {text!r}"
+            raise OptionError(f"Option {name} must be {error}{shown}.") from None
+    return options(**values)
+
+
+def _parse(declaration: Option, text: str) -> Any:
+    if declaration.many:
+        return tuple(declaration.parse(line.strip()) for line in text.splitlines() if line.strip())
+    if "\n" in text.strip():
+        raise ValueError("given once")
+    return declaration.parse(text.strip())
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known name most like a mistyped one."""
+    names = sorted(known)
+    close = difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.5)
+    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(names)}."
+
+
+def text(value: str) -> str:
+    if not value or not value.isprintable():
+        raise ValueError("a line of text")
+    return value
+
+
+def flag(value: str) -> bool:
+    if value.lower() in ("true", "yes", "on", "1"):
+        return True
+    if value.lower() in ("false", "no", "off", "0"):
+        return False
+    raise ValueError("true or false")
+
+
+def choice(*allowed: str) -> Parser:
+    def parse(value: str) -> str:
+        if value.lower() not in allowed:
+            raise ValueError(f"{', '.join(allowed[:-1])} or {allowed[-1]}")
+        return value.lower()
+
+    return parse
+
+
+def number(kind: type[int] | type[float], low: float, high: float = math.inf) -> Parser:
+    noun = "a whole number" if kind is int else "a number"
+    wanted = (
+        f"{noun} of {low:g} or more" if high == math.inf else f"{noun} from {low:g} to {high:g}"
+    )
+
+    def parse(value: str) -> float:
+        try:
+            parsed = kind(value)
+        except ValueError:
+            raise ValueError(wanted) from None
+        if not low <= parsed <= min(high, 2**62):
+            raise ValueError(wanted)
+        return parsed
+
+    return parse
+
+
+def regex(value: str) -> re.Pattern[str]:
+    try:
+        return re.compile(value)
+    except re.error as error:
+        raise ValueError(f"a regular expression ({error})") from None
+
+
+def named(parse: Parser, metavar: str) -> Parser:
+    """A parser of `NAME=VALUE`, giving the name and the parsed value."""
+
+    def parse_pair(value: str) -> tuple[str, Any]:
+        pair = re.fullmatch(r"(\w[\w \-/.]*?)\s*=\s*(.+)", value)
+        if pair is None:
+            raise ValueError(metavar)
+        return pair[1], parse(pair[2])
+
+    return parse_pair

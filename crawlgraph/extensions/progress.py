@@ -1,0 +1,115 @@
+"""What the user sees while a crawl runs: a live line on a terminal, a few log lines off one."""
+
+import logging
+import sys
+import time
+from datetime import timedelta
+from typing import Any, Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.logformatter import LogFormatter
+from scrapy.utils.asyncio import create_looping_call
+
+from crawlgraph.spiders.site import SiteSpider
+
+logger = logging.getLogger(__name__)
+
+_TICK = 0.25
+_FIRST_LINE = 10.0
+_LAST_LINE = 300.0
+_ERASE = "\r\x1b[K"
+
+
+class QuietFormatter(LogFormatter):
+    """Spares the cost of describing each page, and keeps a site's text out of the log."""
+
+    def crawled(self, *_: Any, **__: Any) -> Any:
+        return None
+
+    scraped = download_error = item_error = spider_error = crawled
+
+
+class Progress(logging.Filter):
+    def __init__(self, crawler: Crawler):
+        super().__init__()
+        self._crawler = crawler
+        settings = crawler.settings
+        self._live = sys.stderr.isatty() and settings.getbool("LOG_ENABLED")
+        self._timer = create_looping_call(self._tick)
+        self._began = time.monotonic()
+        self._next_line = _FIRST_LINE
+        self._told_delay = False
+        self._line = ""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        progress = cls(crawler)
+        crawler.signals.connect(progress._open, signals.spider_opened)
+        crawler.signals.connect(progress._close, signals.spider_closed)
+        return progress
+
+    def _open(self, spider: SiteSpider) -> None:
+        self._spider = spider
+        verb = "Resuming" if spider.file.resumed else "Crawling"
+        logger.info("%s %s into %s", verb, spider.options.start, spider.file.path)
+        for handler in logging.root.handlers:
+            handler.addFilter(self)
+        self._timer.start(_TICK, now=False)
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        """Clear the live line before anything else is written over it."""
+        self._show("")
+        return True
+
+    def _show(self, line: str) -> None:
+        if self._live and (line or self._line):
+            sys.stderr.write(_ERASE + line)
+            sys.stderr.flush()
+            self._line = line
+
+    def _tick(self) -> None:
+        spider, seconds = self._spider, time.monotonic() - self._began
+        if not spider.file.facts.surveyed:
+            return self._show("Reading robots.txt and sitemaps")
+        if spider.failure or not self._crawler.crawling:
+            return None
+        delay = 0.0 if self._told_delay else spider.robots.longest_delay
+        self._told_delay = True
+        if delay:
+            queued = spider.frontier.table.count_queued()
+            logger.info(
+                "robots.txt sets a Crawl-delay of %g s: the %s URLs known so far will take %s, "
+                "and each 1,000 more %s.",
+                delay, f"{queued:,}", _duration(delay * queued), _duration(delay * 1000),
+            )  # fmt: skip
+        if self._live:
+            self._show(self._figures(seconds))
+        elif seconds >= self._next_line:
+            self._next_line += min(self._next_line, _LAST_LINE)
+            logger.info(self._figures(seconds))
+        return None
+
+    def _figures(self, seconds: float) -> str:
+        frontier, watch = self._spider.frontier, self._spider.watch
+        return (
+            f"{frontier.fetched:,} fetched, {frontier.table.count_queued():,} queued, "
+            f"{watch.answers / seconds:,.1f} a second, {watch.errors:,} errors"
+        )
+
+    def _close(self, spider: SiteSpider) -> None:
+        if self._timer.running:
+            self._timer.stop()
+        self._show("")
+        for handler in logging.root.handlers:
+            handler.removeFilter(self)
+        if spider.file.facts.finished:
+            seconds = time.monotonic() - self._began
+            logger.info(
+                "Done: %s URLs fetched in %s, %s with errors.",
+                f"{spider.frontier.fetched:,}", _duration(seconds), f"{spider.watch.errors:,}",
+            )  # fmt: skip
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds < 100 else str(timedelta(seconds=round(min(seconds, 1e9))))

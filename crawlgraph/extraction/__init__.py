@@ -1,0 +1,1 @@
+"""Bytes in, page and links out. Nothing here touches the network or the crawl file."""

@@ -1,0 +1,84 @@
+"""From an HTTP answer to the pair of items that describes it."""
+
+import re
+from dataclasses import dataclass
+
+from crawlgraph import urls
+from crawlgraph.extraction.challenges import is_challenge
+from crawlgraph.extraction.document import read_document
+from crawlgraph.extraction.headers import Headers, refresh_href
+from crawlgraph.extraction.tree import OverLimitError, Tree, parse
+from crawlgraph.items import Link, LinksItem, PageItem, Reason, State
+from crawlgraph.options import CrawlOptions
+from crawlgraph.site import Site
+
+_LOOKS_LIKE_HTML = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|title|h1|div|p|a|!--)[\s>]",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What a server said. The body is empty when there was no reason to read it."""
+
+    url: str
+    status: int
+    headers: Headers
+    body: bytes
+    seconds: float | None = None
+
+    @property
+    def is_html(self) -> bool:
+        if self.headers.media_type is None:
+            return bool(_LOOKS_LIKE_HTML.match(self.body))
+        return self.headers.may_be_html
+
+    @property
+    def location(self) -> str | None:
+        return self.headers.location(self.url) if 300 <= self.status < 400 else None
+
+
+def read_answer(answer: Answer, site: Site, options: CrawlOptions) -> tuple[PageItem, LinksItem]:
+    headers = answer.headers
+    length = headers.first(b"content-length") or ""
+    page = PageItem(
+        answer.url,
+        State.FETCHED,
+        status=answer.status,
+        content_type=headers.media_type,
+        size=len(answer.body) or (int(length) if re.fullmatch("[0-9]{1,18}", length) else None),
+        response_time=answer.seconds,
+        etag=headers.first(b"etag"),
+        last_modified=headers.first(b"last-modified"),
+    )
+    links: list[Link] = []
+    if 300 <= answer.status < 400:
+        page.redirect_to = answer.location
+        page.reason = None if page.redirect_to else Reason.BAD_LOCATION
+    elif is_challenge(headers, answer.body):
+        page.reason = Reason.CHALLENGE
+    elif answer.status == 200 and answer.is_html and answer.url in site:
+        try:
+            tree = parse(answer.url, answer.body, headers.charset, site)
+            page.redirect_to = _refresh_target(tree, headers)
+            if page.redirect_to is None:
+                page.document, links = read_document(tree, headers, options)
+        except OverLimitError as error:
+            page.state, page.reason, page.detail = State.SKIPPED, error.reason, str(error)
+    # A redirect that only adds a dropped parameter must not turn into a loop.
+    if page.redirect_to and site.clean(page.redirect_to) != page.url:
+        page.redirect_to = site.clean(page.redirect_to)
+    return page, LinksItem(answer.url, links)
+
+
+def _refresh_target(tree: Tree, headers: Headers) -> str | None:
+    refreshes = [(value, tree.url) for value in headers.all(b"refresh")]
+    for meta in tree.dom.select("meta[http-equiv=refresh i][content]"):
+        refreshes.append((meta.attr("content") or "", tree.base))
+    for value, base in refreshes:
+        href = refresh_href(value)
+        target = href and urls.try_resolve(href, base)
+        if target and target != tree.url:
+            return target
+    return None

@@ -1,0 +1,37 @@
+"""Robots directives: those for every crawler, and those for Googlebot."""
+
+import re
+from collections.abc import Iterable
+
+META_NAMES = ("robots", "googlebot")
+
+_TAKE_A_VALUE = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
+
+
+def from_headers(values: Iterable[str]) -> list[str]:
+    """In `X-Robots-Tag`, a bot's name and a colon narrow the rest of that header to the bot."""
+    applying = []
+    for value in values:
+        for_us = True
+        for part in value.lower().split(","):
+            named = re.match(r"\s*([a-z][\w-]*)\s*:(.*)", part)
+            if named and named[1] not in _TAKE_A_VALUE:
+                for_us, part = named[1] in META_NAMES, named[2]
+            if for_us:
+                applying += from_meta(part)
+    return applying
+
+
+def from_meta(content: str) -> list[str]:
+    directives = []
+    for part in re.split("[,;]", content.lower()):
+        directives += [" ".join(part.split())] if ":" in part else part.split()
+    return directives
+
+
+def forbid_index(directives: list[str]) -> bool:
+    return "noindex" in directives or "none" in directives
+
+
+def forbid_follow(directives: list[str]) -> bool:
+    return "nofollow" in directives or "none" in directives

@@ -1,0 +1,98 @@
+"""What a page says about itself."""
+
+from collections.abc import Iterator
+
+from crawlgraph.extraction import directives, selectors
+from crawlgraph.extraction.headers import Headers, Relation
+from crawlgraph.extraction.links import read_links
+from crawlgraph.extraction.maintext import main_text
+from crawlgraph.extraction.names import Names
+from crawlgraph.extraction.positions import marked_parts
+from crawlgraph.extraction.structured import structured_data
+from crawlgraph.extraction.tree import Tree, html_elements, tokens
+from crawlgraph.items import Document, Link
+from crawlgraph.options import CrawlOptions
+from crawlgraph.text import collapse
+from crawlgraph.urls import try_resolve
+
+_WITHOUT_ALT = (
+    "img:not([alt], [aria-label], [aria-labelledby], [aria-hidden=true], [role=presentation],"
+    ' [role=none], [width="1"], [width="0"], [hidden])'
+)
+_EMBEDDED = (
+    ":is(img, script, iframe, audio, video, source, embed)[src], link[rel~=stylesheet i][href]"
+)
+_MOST_EXAMPLES = 100
+
+
+def read_document(
+    tree: Tree, headers: Headers, options: CrawlOptions
+) -> tuple[Document, list[Link]]:
+    dom = tree.dom
+    document = Document(text="")
+    robots = directives.from_headers(headers.all(b"x-robots-tag"))
+    for meta in dom.select("meta[name][content]"):
+        name, content = (meta.attr("name") or "").strip().lower(), meta.attr("content") or ""
+        if name in directives.META_NAMES:
+            robots += directives.from_meta(content)
+        elif name == "description" and document.description is None:
+            document.description = collapse(content) or None
+    document.robots = ", ".join(dict.fromkeys(robots)) or None
+    document.noindex = directives.forbid_index(robots)
+
+    if titles := html_elements(dom, "title"):
+        document.title = collapse(titles[0].text) or None
+    headings = list(filter(None, map(Names(dom).of, dom.select("h1"))))
+    document.h1, document.h1_count = next(iter(headings), None), len(headings)
+    document.language = (dom.root and dom.root.attr("lang")) or headers.first(b"content-language")
+    _read_relations(document, tree, headers)
+    document.structured_data, document.invalid_json_ld = structured_data(dom)
+    document.images_without_alt = _sources(tree, _WITHOUT_ALT)
+    if tree.url.startswith("https:"):
+        document.mixed_content = _sources(tree, _EMBEDDED, scheme="http:")
+    if options.extract:
+        document.extracted = selectors.select(dom.html, options.extract)
+
+    marked = marked_parts(dom, options.content)
+    links, bad_hrefs = read_links(tree, marked, directives.forbid_follow(robots))
+    document.bad_hrefs = bad_hrefs[:_MOST_EXAMPLES]
+    document.text = main_text(dom, options.content, (element for element, _ in marked))
+    return document, links
+
+
+def _read_relations(document: Document, tree: Tree, headers: Headers) -> None:
+    canonicals = []
+    for url, relation in _relations(tree, headers):
+        if "canonical" in relation.rel:
+            canonicals.append(url)
+        if "alternate" in relation.rel and relation.hreflang is not None:
+            document.hreflang.append((relation.hreflang.strip(), url))
+        if "next" in relation.rel:
+            document.next = document.next or url
+        if "prev" in relation.rel or "previous" in relation.rel:
+            document.prev = document.prev or url
+    document.canonical = next(iter(canonicals), None)
+    document.canonical_count = len(set(canonicals))
+    document.hreflang = list(dict.fromkeys(document.hreflang))
+
+
+def _relations(tree: Tree, headers: Headers) -> Iterator[tuple[str, Relation]]:
+    """Search engines ignore a `link` outside the head, where a visitor could have put it."""
+    for element in tree.dom.select("head > link[rel][href]:not([rel=stylesheet])"):
+        relation = Relation(
+            element.attr("href") or "", tokens(element.attr("rel")), element.attr("hreflang")
+        )
+        if url := tree.try_resolve(relation.href):
+            yield url, relation
+    for relation in headers.relations():
+        if url := try_resolve(relation.href, tree.url):
+            yield tree.site.clean(url), relation
+
+
+def _sources(tree: Tree, selector: str, scheme: str = "http") -> list[str]:
+    hrefs = {
+        element.attr("src") or element.attr("data-src") or element.attr("href")
+        for element in tree.dom.select(selector)
+    }
+    found = (tree.try_resolve(href) for href in hrefs if href)
+    return sorted({url for url in found if url and url.startswith(scheme)})[:_MOST_EXAMPLES]

@@ -1,0 +1,73 @@
+"""The response headers that bear on an audit."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from urllib.parse import quote_from_bytes
+
+from crawlgraph import urls
+
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
+_LINK = re.compile(r'<([^<>]*)>((?:[^,"<]|"[^"]*")*)')
+_PARAMETER = re.compile(r';\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))')
+_REFRESH = re.compile(
+    r"""\s*(\d{1,9})[\d.]*(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))""",
+    re.IGNORECASE | re.DOTALL,
+)
+_ASCII = bytes(range(32, 127))
+_PROMPT_REFRESH_SECONDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """A `link` element or an entry of a `Link` header."""
+
+    href: str
+    rel: list[str]
+    hreflang: str | None
+
+
+class Headers:
+    def __init__(self, raw: Iterable[tuple[bytes, bytes]]):
+        self._values: dict[bytes, list[bytes]] = {}
+        for name, value in raw:
+            self._values.setdefault(name.lower(), []).append(value)
+
+    def all(self, name: bytes) -> list[str]:
+        return [value.decode(errors="replace").strip() for value in self._values.get(name, ())]
+
+    def first(self, name: bytes) -> str | None:
+        return self.all(name)[0] if name in self._values else None
+
+    @property
+    def media_type(self) -> str | None:
+        return (self.first(b"content-type") or "").partition(";")[0].strip().lower() or None
+
+    @property
+    def charset(self) -> str | None:
+        found = _CHARSET.search(self.first(b"content-type") or "")
+        return found[1] if found else None
+
+    @property
+    def may_be_html(self) -> bool:
+        return self.media_type in ("text/html", "application/xhtml+xml", None)
+
+    def location(self, base: str) -> str | None:
+        """Raw bytes are escaped as they stand, whatever their encoding, as browsers do."""
+        values = self._values.get(b"location")
+        if not values or not values[0].strip():
+            return None
+        return urls.try_resolve(quote_from_bytes(values[0], _ASCII), base)
+
+    def relations(self) -> Iterator[Relation]:
+        for href, rest in _LINK.findall(", ".join(self.all(b"link"))):
+            found = {name.lower(): a or b for name, a, b in _PARAMETER.findall(rest)}
+            yield Relation(href, found.get("rel", "").lower().split(), found.get("hreflang"))
+
+
+def refresh_href(value: str) -> str | None:
+    """Where a `Refresh` header or its meta element leads, if soon enough to be a redirect."""
+    found = _REFRESH.match(value)
+    if found is None or int(found[1]) > _PROMPT_REFRESH_SECONDS:
+        return None
+    return found[2] or found[3] or found[4]

@@ -1,0 +1,23 @@
+"""robots.txt, read as RFC 9309 says."""
+
+import re
+
+from protego import Protego
+
+from crawlgraph import limits
+
+_BYTE_ORDER_MARK = re.compile(rb"^\xef(?:\xbb\xbf?)?")
+
+
+class RobotsTxt:
+    def __init__(self, body: bytes, user_agent: str):
+        if len(body) >= limits.ROBOTS_BYTES:
+            body = body[: limits.ROBOTS_BYTES].rpartition(b"\n")[0]
+        self._rules = Protego.parse(_BYTE_ORDER_MARK.sub(b"", body).decode(errors="replace"))
+        self._user_agent = user_agent
+        self._has_rules = b"disallow" in body.lower()
+        self.delay = self._rules.crawl_delay(user_agent) or 0.0
+        self.sitemaps = list(self._rules.sitemaps)
+
+    def allows(self, url: str) -> bool:
+        return not self._has_rules or self._rules.can_fetch(url, self._user_agent)

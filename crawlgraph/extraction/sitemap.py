@@ -1,0 +1,121 @@
+"""Sitemaps: XML, an index, RSS, Atom or plain text, gzipped or not."""
+
+import gzip
+import io
+import re
+import zlib
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from crawlgraph import limits
+
+_ROOTS = ("urlset", "sitemapindex", "rss", "feed", "RDF")
+_ENTRIES = ("url", "sitemap", "item", "entry")
+# Many generators forget to escape the ampersands of a query. An entity of the file's own is
+# escaped with them, so that none is ever expanded.
+_BARE_AMPERSAND = re.compile(
+    rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.DOTALL
+)
+_CHUNK = 2**16
+
+
+class SitemapError(Exception):
+    """The body is no sitemap; the message says what it is instead."""
+
+
+@dataclass
+class Sitemap:
+    pages: list[str] = field(default_factory=list)
+    sitemaps: list[str] = field(default_factory=list)
+
+
+def read_sitemap(body: bytes) -> Sitemap:
+    """The URLs that a sitemap lists, trimmed but otherwise as written."""
+    if body.startswith(b"\x1f\x8b"):
+        body = _gunzip(body)
+    body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if not body:
+        raise SitemapError("empty")
+    if body.startswith((b"\xff\xfe", b"\xfe\xff")):
+        body = re.sub(r"^\s*<\?xml.*?\?>", "", body.decode("utf-16", "replace")).encode().lstrip()
+    if body.startswith(b"<"):
+        return _read_xml(body)
+    lines = re.findall(rb"(?im)(?:^|\r)[ \t]*(https?://[^\r\n]+)", body)
+    if not lines:
+        raise SitemapError("not a sitemap")
+    return Sitemap([line.decode(errors="replace").strip() for line in lines])
+
+
+def _gunzip(body: bytes) -> bytes:
+    try:
+        body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(limits.SITEMAP_BYTES + 1)
+    except (OSError, EOFError, zlib.error):
+        raise SitemapError("damaged gzip") from None
+    if len(body) > limits.SITEMAP_BYTES:
+        raise SitemapError(f"too large: over {limits.SITEMAP_BYTES >> 20} MB")
+    return body
+
+
+def _read_xml(body: bytes) -> Sitemap:
+    reader = _Reader()
+    parser = etree.XMLParser(target=reader, recover=True, resolve_entities=False, no_network=True)  # type: ignore[arg-type]
+    body = _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", body)
+    for offset in range(0, len(body), _CHUNK):
+        parser.feed(body[offset : offset + _CHUNK])
+    parser.close()
+    if reader.root not in _ROOTS:
+        raise SitemapError("not a sitemap")
+    return reader.sitemap
+
+
+class _Reader:
+    """An lxml parser target that builds no tree, so memory follows the URLs alone."""
+
+    def __init__(self) -> None:
+        self.sitemap = Sitemap()
+        self.root = ""
+        self._open: list[str] = []
+        self._text: list[str] = []
+        self._entry: dict[str, str] = {}
+        self._attributes: dict[str, str] = {}
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.root = self.root or _local(tag)
+        self._open.append(tag)
+        self._text.clear()
+        self._attributes = attributes
+
+    def data(self, text: str) -> None:
+        self._text.append(text)
+
+    def end(self, tag: str) -> None:
+        self._open.pop()
+        name, text = _local(tag), "".join(self._text).strip()
+        self._text.clear()
+        parent = self._open[-1] if self._open else ""
+        if _local(parent) in _ENTRIES and len(self._open) <= 3:
+            # Image, video and alternate URLs are in other namespaces than their entry.
+            if tag.removesuffix(name) == parent.removesuffix(_local(parent)):
+                self._note(name, text)
+        elif name in _ENTRIES and len(self._open) <= 2:
+            entry, self._entry = self._entry, {}
+            url = entry.get("loc") or entry.get("link") or entry.get("guid") or text
+            if url:
+                (self.sitemap.sitemaps if name == "sitemap" else self.sitemap.pages).append(url)
+
+    def _note(self, name: str, text: str) -> None:
+        if name == "link" and self.root == "feed":
+            is_page = self._attributes.get("rel", "alternate") == "alternate"
+            text = self._attributes.get("href", "").strip() if is_page else ""
+        elif name == "guid" and not text.startswith("http"):
+            text = ""
+        if text and name in ("loc", "link", "guid"):
+            self._entry.setdefault(name, text)
+
+    def close(self) -> None:
+        pass
+
+
+def _local(tag: str) -> str:
+    return tag.rpartition("}")[2]

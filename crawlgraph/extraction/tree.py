@@ -1,0 +1,81 @@
+"""The parsed page, holding only what a browser would show or act on."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import quote
+
+import turbohtml
+import webencodings
+from turbohtml import Element, Namespace, Node
+
+from crawlgraph import limits, urls
+from crawlgraph.items import Reason
+from crawlgraph.site import Site
+
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+
+
+class OverLimitError(Exception):
+    def __init__(self, reason: Reason, detail: str):
+        super().__init__(detail)
+        self.reason = reason
+
+
+@dataclass(slots=True)
+class Tree:
+    dom: turbohtml.Document
+    url: str
+    base: str
+    encoding: str
+    site: Site
+
+    def resolve(self, href: str) -> str | None:
+        """The URL that a browser would request for `href`; raises ValueError if it is no URL."""
+        if not href.isascii() and "?" in href and not self.encoding.startswith("utf-"):
+            before, _, query = href.partition("?")
+            href = f"{before}?{_NOT_ASCII.sub(self._escape, query)}"
+        url = urls.resolve(href, self.base)
+        return url and self.site.clean(url)
+
+    def try_resolve(self, href: str) -> str | None:
+        try:
+            return self.resolve(href)
+        except ValueError:
+            return None
+
+    def _escape(self, characters: re.Match[str]) -> str:
+        """A query, unlike a path, is sent in the page's own encoding."""
+        codec = webencodings.lookup(self.encoding).codec_info.name
+        return quote(characters[0].encode(codec, "xmlcharrefreplace"), safe="")
+
+
+def parse(url: str, body: bytes, charset: str | None, site: Site) -> Tree:
+    if len(body) > limits.TAGS_PER_PAGE * 3 and body.count(b"<") > limits.TAGS_PER_PAGE:
+        raise OverLimitError(Reason.TOO_LARGE, f"over {limits.TAGS_PER_PAGE:,} tags")
+    dom = turbohtml.parse(
+        body,
+        encoding=charset if charset and webencodings.lookup(charset) else None,
+        positions=False,
+        # As in a browser, `noscript` is text, so a tracking pixel does not end the head.
+        scripting=True,
+        allow_declarative_shadow_roots=False,
+    )
+    for fallback in dom.select("body noscript"):
+        # Search engines do read the links there.
+        markup = fallback.text
+        if "href" in markup.lower():
+            fallback.tag = "div"
+            fallback.set_inner_html(markup)
+    dom.remove("template")
+    base = dom.select_one("base[href]")
+    base_url = None if base is None else urls.try_resolve(base.attr("href") or "", url)
+    return Tree(dom, url, base_url or url, (dom.encoding or "utf-8").lower(), site)
+
+
+def html_elements(node: Node, selector: str) -> list[Element]:
+    """Matches that are HTML: an inline SVG has a `title` of its own."""
+    return [element for element in node.select(selector) if element.namespace is Namespace.HTML]
+
+
+def tokens(value: str | None) -> list[str]:
+    return value.lower().split() if value else []

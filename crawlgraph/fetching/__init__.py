@@ -1,0 +1,1 @@
+"""Making requests: safely, politely, and with every outcome told."""

@@ -1,0 +1,86 @@
+"""Requests whose answers are awaited: robots.txt, sitemaps, the start and other chains."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import replace
+from typing import Any
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http.cookies import CookieJar
+
+from crawlgraph import limits, urls
+from crawlgraph.extraction.answer import Answer
+from crawlgraph.fetching.guard import AddressGuard, refusal
+from crawlgraph.fetching.visit import META_KEY, Visit, answer_of
+
+
+class Client:
+    def __init__(self, crawler: Crawler):
+        self._crawler = crawler
+        self._guard: AddressGuard | None = None
+        self._private_hosts: dict[str, bool] = {}
+        self.public = False
+        """Once the site is known to be public, no request may go to a private address."""
+
+    def request(self, url: str, visit: Visit, **arguments: Any) -> Request:
+        if self.public and not visit.public_only:
+            visit = replace(visit, public_only=True)
+        meta = {META_KEY: visit, "verbatim_url": True}
+        return Request(url, meta=meta, dont_filter=True, **arguments)
+
+    async def is_public(self, url: str) -> bool:
+        host = urls.host(url)
+        if not self.public and host not in self._private_hosts:
+            self._guard = self._guard or AddressGuard(self._crawler.settings)
+            self._private_hosts[host] = await self._guard.is_private(host)
+        return self.public or not self._private_hosts[host]
+
+    def chain(self) -> "Chain":
+        return Chain(self, self._crawler)
+
+    async def fetch(self, url: str, visit: Visit) -> Answer:
+        """The last answer of the chain that starts at `url`."""
+
+        async def always(_: str) -> Visit:
+            return visit
+
+        return [answer async for answer in self.chain().follow(url, always)][-1]
+
+
+class Chain:
+    """Requests that lead from one to the next. Cookies last as long as the chain."""
+
+    def __init__(self, client: Client, crawler: Crawler):
+        self._client = client
+        self._crawler = crawler
+        self._cookies = CookieJar()
+        self._sent: set[tuple[str, bytes | None]] = set()
+        self._public = False
+
+    async def enter(self, url: str) -> None:
+        """A private site may link to a public one, but that one may not lead back in."""
+        public = await self._client.is_public(url)
+        if self._public and not public:
+            raise refusal(urls.host(url))
+        self._public = public
+
+    async def get(self, url: str, visit: Visit) -> Answer | None:
+        """The answer, or None if the chain has come round or has grown too long."""
+        await self.enter(url)
+        request = self._client.request(url, replace(visit, public_only=self._public))
+        self._cookies.add_cookie_header(request)
+        asked = url, request.headers.get(b"Cookie")
+        if asked in self._sent or len(self._sent) > limits.REDIRECT_HOPS:
+            return None
+        self._sent.add(asked)
+        response = await self._crawler.engine.download_async(request)
+        self._cookies.extract_cookies(response, request)
+        return answer_of(response)
+
+    async def follow(
+        self, url: str | None, visit_for: Callable[[str], Awaitable[Visit | None]]
+    ) -> AsyncIterator[Answer]:
+        """Each answer along the redirects, for as long as `visit_for` gives a way to ask."""
+        while url and (visit := await visit_for(url)) and (answer := await self.get(url, visit)):
+            yield answer
+            url = answer.location

@@ -1,0 +1,29 @@
+"""The user's credentials, and the only origins that may see them."""
+
+from base64 import b64encode
+
+from crawlgraph import urls
+from crawlgraph.options import CrawlOptions
+
+_THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
+
+
+class Credentials:
+    def __init__(self, options: CrawlOptions):
+        start = options.start_urls[0]
+        # The origin as typed and its upgrade to https. A guess never falls back to plain text.
+        self.origins = {urls.origin(start), urls.origin(start).replace("http:", "https:", 1)}
+        if urls.host(start) in _THIS_MACHINE:
+            self.origins.update(map(urls.origin, options.start_urls))
+        self._headers = {name.title(): value for name, value in options.header}
+        if options.auth:
+            self._headers["Authorization"] = f"Basic {b64encode(options.auth.encode()).decode()}"
+        if options.cookie:
+            self._headers["Cookie"] = options.cookie
+
+    def add_to(self, headers: dict[str, str], url: str) -> None:
+        if self._headers and urls.origin(url) in self.origins:
+            chain_cookies = headers.get("Cookie")
+            headers.update(self._headers)
+            if chain_cookies and "Cookie" in self._headers:
+                headers["Cookie"] += f"; {chain_cookies}"

@@ -1,0 +1,168 @@
+"""The download handler.
+
+It stands in for Scrapy's own because it must check an address at the moment of connecting, and
+decide from the headers whether to read a body at all. Credentials are added here, after every
+component that logs or stores a request has seen it.
+"""
+
+import asyncio
+import os
+import ssl
+import time
+from functools import cached_property
+
+import aiohttp
+import certifi
+from aiohttp.abc import AbstractResolver
+from scrapy import Request
+from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from yarl import URL
+
+from crawlgraph import urls
+from crawlgraph.extraction.headers import Headers
+from crawlgraph.fetching.credentials import Credentials
+from crawlgraph.fetching.guard import AddressGuard
+from crawlgraph.fetching.visit import FetchError, Visit, options_of, visit_of
+from crawlgraph.items import Reason
+
+_ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+_ERROR_PAGE_BYTES = 64 * 2**10
+"""Enough to recognise a bot challenge."""
+_WORTH_DRAINING = 16 * 2**10
+"""Reading an unwanted body this small is cheaper than a new connection."""
+_SNIFFED_BYTES = 512
+
+
+class HttpHandler(BaseDownloadHandler):
+    lazy = True
+
+    def __init__(self, crawler: Crawler):
+        super().__init__(crawler)
+        self._options = options_of(crawler)
+        self._credentials = Credentials(self._options)
+        self._guard = AddressGuard(crawler.settings)
+        self._guarded = self._session(self._guard)
+        self._unguarded = self._session(self._guard.resolver)
+        self._own_host = urls.host(self._options.start_urls[0]).removeprefix("www.")
+
+    def _session(self, resolver: AbstractResolver) -> aiohttp.ClientSession:
+        return aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(resolver=resolver, limit=0, ttl_dns_cache=300),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(),
+            max_field_size=2**16,
+            max_line_size=2**16,
+            max_headers=1024,
+        )
+
+    @cached_property
+    def _trusted(self) -> ssl.SSLContext:
+        context = ssl.create_default_context()
+        context.load_verify_locations(certifi.where())
+        if self._options.ca_file:
+            context.load_verify_locations(self._options.ca_file)
+            context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+        return context
+
+    def _verification(self, url: str) -> ssl.SSLContext | bool:
+        if url.startswith("http:"):
+            return True
+        if self._options.insecure and urls.host(url).removeprefix("www.") == self._own_host:
+            return False
+        return self._trusted
+
+    async def download_request(self, request: Request) -> Response:
+        try:
+            async with asyncio.timeout(self._options.timeout):
+                return await self._download(request)
+        except TimeoutError:
+            raise FetchError(Reason.TIMEOUT, f"no answer in {self._options.timeout:g} s") from None
+        except (
+            aiohttp.ClientError,
+            aiohttp.http.HttpProcessingError,
+            OSError,
+            ValueError,
+        ) as error:
+            raise _explain(error) from None
+
+    async def _download(self, request: Request) -> Response:
+        visit, url, proxy = visit_of(request), request.url, request.meta.get("proxy")
+        headers = {"User-Agent": self._options.user_agent, "Accept": _ACCEPT}
+        if request.headers:
+            headers.update(request.headers.to_unicode_dict())
+        for_proxy = None
+        if proxy and url.startswith("https:") and "Proxy-Authorization" in headers:
+            for_proxy = {"Proxy-Authorization": headers.pop("Proxy-Authorization")}
+        self._credentials.add_to(headers, url)
+        if visit.public_only:
+            await self._guard.check(urls.host(url), behind_proxy=bool(proxy))
+        session = self._guarded if visit.public_only and not proxy else self._unguarded
+        began = time.perf_counter()
+        async with session.get(
+            URL(url, encoded=True),
+            headers=headers,
+            allow_redirects=False,
+            ssl=self._verification(url),
+            proxy=proxy,
+            proxy_headers=for_proxy,
+        ) as response:
+            request.meta["download_latency"] = time.perf_counter() - began
+            body = await _read_body(response, visit)
+        return Response(url, response.status, response.raw_headers, body, request=request)
+
+    async def close(self) -> None:
+        await self._guarded.close()
+        await self._unguarded.close()
+
+
+async def _read_body(response: aiohttp.ClientResponse, visit: Visit) -> bytes:
+    is_html = Headers(response.raw_headers).may_be_html
+    if not (is_html or visit.any_type):
+        if 0 < (response.content_length or 0) <= _WORTH_DRAINING:
+            await _read(response, _WORTH_DRAINING)
+        return b""
+    if response.status != 200:
+        return await _read(response, _ERROR_PAGE_BYTES) if response.status >= 400 else b""
+    body = b""
+    if "Content-Type" not in response.headers and not visit.any_type:
+        body = await _read(response, _SNIFFED_BYTES)
+        if b"<" not in body[:_SNIFFED_BYTES] or b"\0" in body[:_SNIFFED_BYTES]:
+            return b""
+    body += await _read(response, visit.limit + 1 - len(body))
+    if len(body) > visit.limit and not visit.truncate:
+        raise FetchError(Reason.TOO_LARGE, f"over {visit.limit >> 20} MB")
+    return body
+
+
+async def _read(response: aiohttp.ClientResponse, enough: int) -> bytes:
+    """The decompressed body, until its end or until a chunk makes it `enough` bytes."""
+    chunks = []
+    while enough > 0 and (chunk := await response.content.readany()):
+        chunks.append(chunk)
+        enough -= len(chunk)
+    return b"".join(chunks)
+
+
+def _explain(error: Exception) -> FetchError:
+    """In our own words: aiohttp's messages may quote a request's headers or a proxy's URL."""
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        cause = getattr(error.certificate_error, "verify_message", "not trusted")
+        return FetchError(Reason.CERTIFICATE, f"bad certificate: {cause.rstrip('.')}")
+    if isinstance(error, aiohttp.ClientSSLError):
+        return FetchError(Reason.CONNECTION, "the TLS handshake failed")
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return FetchError(Reason.CONNECTION, f"the proxy answered {error.status}")
+    if isinstance(error, aiohttp.ClientProxyConnectionError):
+        return FetchError(Reason.CONNECTION, "the proxy cannot be reached")
+    if isinstance(error, aiohttp.ClientConnectorDNSError | ValueError):
+        return FetchError(Reason.DNS, "the host name does not resolve")
+    if isinstance(error, OSError):
+        cause = os.strerror(error.errno).lower() if error.errno else "connection failed"
+        return FetchError(Reason.CONNECTION, cause)
+    if isinstance(error, aiohttp.ClientConnectionError):
+        return FetchError(Reason.CONNECTION, "the server closed the connection")
+    if isinstance(error, aiohttp.ClientPayloadError):
+        return FetchError(Reason.BAD_RESPONSE, "the body is cut short or cannot be decompressed")
+    return FetchError(Reason.BAD_RESPONSE, "the answer is not valid HTTP")

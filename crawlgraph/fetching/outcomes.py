@@ -1,0 +1,30 @@
+"""From the outcome of a request to the pair of items that records it."""
+
+import logging
+
+from crawlgraph.extraction.answer import Answer, read_answer
+from crawlgraph.fetching.visit import FetchError
+from crawlgraph.items import LinksItem, PageItem, Reason, State
+from crawlgraph.options import CrawlOptions
+from crawlgraph.site import Site
+
+logger = logging.getLogger(__name__)
+
+Pair = tuple[PageItem, LinksItem]
+
+
+def answered(answer: Answer, site: Site, options: CrawlOptions) -> Pair:
+    """An error on one page marks that page, and no more."""
+    try:
+        return read_answer(answer, site, options)
+    except Exception as error:
+        logger.warning("Could not read %s: %r", answer.url, error)
+        logger.debug("The error was raised here:", exc_info=True)
+        detail = repr(error)[:200]
+        page = PageItem(answer.url, State.FAILED, Reason.ERROR, detail, status=answer.status)
+        return page, LinksItem(answer.url)
+
+
+def unanswered(url: str, error: FetchError) -> Pair:
+    state = State.SKIPPED if error.over_limit else State.FAILED
+    return PageItem(url, state, error.reason, str(error)), LinksItem(url)

@@ -1,0 +1,61 @@
+"""Each origin's robots.txt, fetched once."""
+
+import asyncio
+from collections import defaultdict
+
+from crawlgraph import limits, urls
+from crawlgraph.extraction.challenges import is_challenge
+from crawlgraph.extraction.robots import RobotsTxt
+from crawlgraph.fetching.client import Client
+from crawlgraph.fetching.visit import FetchError, Visit
+from crawlgraph.items import Reason
+from crawlgraph.options import CrawlOptions
+
+
+class Robots:
+    def __init__(self, client: Client, options: CrawlOptions):
+        self._client = client
+        self._user_agent = options.user_agent
+        self._obey = options.robots == "obey"
+        self._no_rules = RobotsTxt(b"", options.user_agent)
+        self._known: dict[str, RobotsTxt | FetchError] = {}
+        self._fetching: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def rules(self, url: str, outside: bool = False) -> RobotsTxt:
+        """The rules that bind us. Raises FetchError while they cannot be known."""
+        if not (self._obey or outside):
+            return self._no_rules
+        return await self.file(url, outside)
+
+    async def file(self, url: str, outside: bool = False) -> RobotsTxt:
+        origin = urls.origin(url)
+        if origin not in self._known:
+            async with self._fetching[origin]:
+                if origin not in self._known:
+                    self._known[origin] = await self._fetch(origin, outside)
+        known = self._known[origin]
+        if isinstance(known, FetchError):
+            raise FetchError(known.reason, str(known))
+        return known
+
+    @property
+    def longest_delay(self) -> float:
+        """The longest Crawl-delay that binds us so far."""
+        files = self._known.values() if self._obey else ()
+        return max((file.delay for file in files if isinstance(file, RobotsTxt)), default=0.0)
+
+    def forget_failures(self) -> None:
+        self._known = {key: it for key, it in self._known.items() if isinstance(it, RobotsTxt)}
+
+    async def _fetch(self, origin: str, outside: bool) -> RobotsTxt | FetchError:
+        url = f"{origin}/robots.txt"
+        visit = Visit(limit=limits.ROBOTS_BYTES, truncate=True, any_type=True, outside=outside)
+        try:
+            answer = await self._client.fetch(url, visit)
+        except FetchError as error:
+            return FetchError(error.reason, f"{url} could not be read: {error}")
+        if answer.status == 429 or answer.status >= 500:
+            if is_challenge(answer.headers, answer.body):
+                return FetchError(Reason.CHALLENGE, f"{url} answered with a bot challenge")
+            return FetchError(Reason.ROBOTS_UNAVAILABLE, f"{url} answered {answer.status}")
+        return RobotsTxt(answer.body, self._user_agent) if answer.status == 200 else self._no_rules

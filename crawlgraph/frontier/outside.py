@@ -1,0 +1,105 @@
+"""Checking outside targets: each once, and one request at a time to any host."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator
+
+from crawlgraph import limits, urls
+from crawlgraph.fetching.client import Client
+from crawlgraph.fetching.outcomes import Pair, answered, unanswered
+from crawlgraph.fetching.robots import Robots
+from crawlgraph.fetching.visit import FetchError, Visit
+from crawlgraph.frontier.queue import Frontier
+from crawlgraph.frontier.rules import BLOCKED, Verdict, skipped
+from crawlgraph.items import Reason, State
+from crawlgraph.options import CrawlOptions
+from crawlgraph.site import Site
+
+_BATCH = 5_000
+_STRIKES = 3
+_LONGEST_DELAY = 30
+_ENOUGH_BYTES = 2**14
+
+
+class OutsideCheck:
+    def __init__(
+        self, frontier: Frontier, client: Client, robots: Robots, site: Site, options: CrawlOptions
+    ):
+        self._frontier = frontier
+        self._client = client
+        self._robots = robots
+        self._site = site
+        self._options = options
+        self._taken: set[str] = set()
+        self._strikes: Counter[str] = Counter()
+        self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._results: asyncio.Queue[Pair | None] = asyncio.Queue()
+
+    async def check(self) -> AsyncIterator[Pair]:
+        """Call with nothing in flight."""
+        while entries := self._frontier.table.nearest(_BATCH, internal=False):
+            self._taken.clear()
+            by_origin = defaultdict(list)
+            for entry in entries:
+                by_origin[urls.origin(entry.url)].append(entry.url)
+            work = asyncio.ensure_future(self._work(list(by_origin.values())))
+            try:
+                while pair := await self._results.get():
+                    yield pair
+                await work
+            finally:
+                work.cancel()
+            await self._frontier.settle()
+
+    async def _work(self, hosts: list[list[str]]) -> None:
+        async def worker() -> None:
+            while hosts:
+                for url in hosts.pop():
+                    await self._follow(url)
+
+        try:
+            await asyncio.gather(*(worker() for _ in range(self._options.concurrency)))
+        finally:
+            self._results.put_nowait(None)
+
+    async def _follow(self, first: str) -> None:
+        table, chain = self._frontier.table, self._client.chain()
+        url: str | None = first
+        while url and url not in self._site and url not in self._taken:
+            if table.outcome(url)[0] is not State.QUEUED:
+                return
+            self._taken.add(url)
+            origin = urls.origin(url)
+            async with self._turns[origin]:
+                try:
+                    await chain.enter(url)
+                    visit = await self._visit_for(url)
+                    if isinstance(visit, Verdict):
+                        table.mark(table.entry(url).id, *visit)
+                        return
+                    answer = await chain.get(url, visit)
+                    assert answer is not None
+                    pair = answered(answer, self._site, self._options)
+                except FetchError as error:
+                    pair = unanswered(url, error)
+                page = pair[0]
+                gave_up = page.status == 429 or page.reason is Reason.TIMEOUT
+                self._strikes[origin] = self._strikes[origin] + 1 if gave_up else 0
+            self._frontier.expect(url)
+            self._results.put_nowait(pair)
+            await self._frontier.stored(url)
+            url = page.redirect_to
+
+    async def _visit_for(self, url: str) -> Visit | Verdict:
+        if verdict := self._frontier.rules.anywhere(url):
+            return verdict
+        if self._frontier.table.entry(url).hops >= limits.REDIRECT_HOPS:
+            return skipped(Reason.TOO_MANY_REDIRECTS)
+        if self._strikes[urls.origin(url)] >= _STRIKES:
+            return skipped(Reason.HOST_UNAVAILABLE, f"it refused or timed out {_STRIKES} times")
+        robots = await self._robots.rules(url, outside=True)
+        if not robots.allows(url):
+            return BLOCKED
+        if robots.delay > _LONGEST_DELAY:
+            return skipped(Reason.HOST_UNAVAILABLE, f"it asks for {robots.delay:g} s a request")
+        return Visit(limit=_ENOUGH_BYTES, truncate=True, outside=True, delay=robots.delay)

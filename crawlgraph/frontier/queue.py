@@ -1,0 +1,176 @@
+"""The frontier: hands out the crawl file's own queued URLs, a few at a time."""
+
+import asyncio
+import math
+from collections.abc import AsyncIterator, Iterable
+from typing import NamedTuple
+
+from crawlgraph.fetching.robots import Robots
+from crawlgraph.fetching.visit import FetchError, Visit
+from crawlgraph.frontier.discovery import Discovery
+from crawlgraph.frontier.order import ORDERS, BreadthFirst
+from crawlgraph.frontier.outage import Watch
+from crawlgraph.frontier.rules import BLOCKED, Rules, Verdict, skipped
+from crawlgraph.frontier.traps import Traps
+from crawlgraph.items import FoundBy, LinksItem, PageItem, Reason, Revisit
+from crawlgraph.options import CrawlOptions
+from crawlgraph.site import Site
+from crawlgraph.store.file import CrawlFile
+from crawlgraph.store.urls import UNLINKED, Claim, Entry, UrlTable
+
+_SWEEP = 1_000
+
+
+class Job(NamedTuple):
+    url: str
+    visit: Visit
+    error: FetchError | None
+    """Why the robots.txt of the URL's origin is unknown, so that it cannot be requested."""
+
+
+class Frontier:
+    """A URL that is handed out stays queued in the file until its answer is stored."""
+
+    def __init__(
+        self, file: CrawlFile, site: Site, options: CrawlOptions, robots: Robots, watch: Watch
+    ):
+        self._file = file
+        self._site = site
+        self._options = options
+        self._robots = robots
+        self._watch = watch
+        self.table = UrlTable(file.connection, site.__contains__, options.check_external)
+        traps = Traps(options.traps == "on")
+        self.rules = Rules(options, traps, bool(options.sitemap or file.facts.start_sitemap))
+        self._discovery = Discovery(self.table, site, traps)
+        self._order = ORDERS[options.order](self.table, file.connection)
+        self._sweep = BreadthFirst(self.table, file.connection)
+        self._in_flight: dict[str, Entry] = {}
+        self._released = asyncio.Event()
+        self._window = 2 * options.concurrency - 1
+        self.requested = self.table.count_requested()
+
+    @property
+    def fetched(self) -> int:
+        return self.requested - sum(url in self._site for url in self._in_flight)
+
+    def seed(self, urls: Iterable[str], found_by: FoundBy) -> None:
+        """Queue URLs that no page led to. What the user lists goes before the sitemap's."""
+        depth, level = {FoundBy.START: (0, 0), FoundBy.LIST: (None, 1)}.get(
+            found_by, (None, UNLINKED)
+        )
+        self.table.claim(urls, Claim(found_by, depth, level))
+
+    def expect(self, url: str) -> None:
+        """Note that the items of a known URL, fetched elsewhere, are on their way to the store."""
+        self._in_flight[url] = self.table.entry(url)
+
+    def discover(self, page: PageItem, links: LinksItem) -> None:
+        self._discovery.queue_from(self._in_flight[page.url], page, links)
+
+    def release(self, page: PageItem) -> None:
+        del self._in_flight[page.url]
+        if page.url in self._site:
+            self._watch.note(page)
+        self._released.set()
+
+    async def settle(self, most: int = 0) -> None:
+        """Wait until at most so many URLs are in flight."""
+        while len(self._in_flight) > most:
+            await self._next_release()
+
+    async def stored(self, url: str) -> None:
+        while url in self._in_flight:
+            await self._next_release()
+
+    async def _next_release(self) -> None:
+        self._released.clear()
+        await self._released.wait()
+
+    async def queued(self) -> AsyncIterator[Job]:
+        """Every queued URL that the rules and the budget allow, until none is left or coming."""
+        while True:
+            await self._make_room()
+            entries = self._take()
+            if not entries and self._in_flight:
+                await self._next_release()
+            elif not entries and not self._revive_within_depth():
+                return
+            for entry in entries:
+                if job := await self._admit(entry):
+                    self.requested += 1
+                    self._in_flight[entry.url] = entry
+                    yield job
+
+    async def last_tries(self) -> AsyncIterator[Job]:
+        """Once more, each URL whose answer may have been a passing trouble."""
+        self._robots.forget_failures()
+        while True:
+            await self._make_room()
+            waiting = self.table.to_revisit(Revisit.LAST_TRY, self._window)
+            entries = [entry for entry in waiting if entry.url not in self._in_flight]
+            if not entries:
+                await self.settle()
+                return
+            for entry in entries:
+                if job := await self._admit(entry, last_try=True):
+                    self._in_flight[entry.url] = entry
+                    yield job
+
+    async def _make_room(self) -> None:
+        await asyncio.sleep(0)  # A long stretch of skipped URLs must not hold up the answers.
+        await self.settle(self._window * 3 // 4)
+        if self._watch.is_alarmed:
+            await self.settle()
+            await self.check_for_outage()
+
+    async def check_for_outage(self) -> None:
+        self.requested -= await self._watch.check(self.table)
+
+    @property
+    def _budget(self) -> float:
+        return (self._options.max_pages or math.inf) - self.requested
+
+    def _take(self) -> list[Entry]:
+        if self._budget <= 0:
+            return self._sweep.take(_SWEEP, self._in_flight)
+        room = int(min(self._window - len(self._in_flight), self._budget))
+        entries = self._order.take(room, self._in_flight)
+        if self._options.max_pages:
+            # A large sitemap must not spend the budget while linked pages may still turn up.
+            linked = [entry for entry in entries if entry.level < UNLINKED]
+            if linked or any(entry.level < UNLINKED for entry in self._in_flight.values()):
+                return linked
+        return entries
+
+    async def _admit(self, entry: Entry, last_try: bool = False) -> Job | None:
+        verdict: Verdict | None = None
+        if entry.url != self._site.root:
+            verdict = self.rules.by_url(entry.url)
+        delay, error = 0.0, None
+        if verdict is None:
+            try:
+                robots = await self._robots.rules(entry.url)
+                delay, verdict = robots.delay, None if robots.allows(entry.url) else BLOCKED
+            except FetchError as unavailable:
+                error = unavailable
+        if verdict is None and not last_try:
+            # A claim may have come in while robots.txt was on its way; a later one revives it.
+            verdict = self.rules.by_route(entry) and self.rules.by_route(
+                self.table.entry(entry.url)
+            )
+            verdict = verdict or (skipped(Reason.MAX_PAGES) if self._budget <= 0 else None)
+        if verdict:
+            self.table.mark(entry.id, *verdict)
+            return None
+        return Job(entry.url, Visit(delay=delay, last_try=last_try), error)
+
+    def _revive_within_depth(self) -> bool:
+        """Depths are noted as URLs are found, but a shorter route may have turned up since."""
+        if self._options.max_depth is None:
+            return False
+        from crawlgraph.frontier.routes import depths  # loads scipy, which most crawls do without
+
+        (root,) = self.table.ids([self._site.root])
+        self.table.lower_depths(depths(self._file.connection, root, self._options.max_depth))
+        return self.table.count_queued() > 0

@@ -1,0 +1,135 @@
+"""Endless URL spaces: calendars, growing paths, session IDs and facets that multiply.
+
+A page is *barren* when it brings no new text and no new URL of another pattern that is still
+worth having. Only a URL that nothing but barren pages led to can be caught, and only after a
+long run of them. So a catalogue, whose listing finds its products, is never cut short.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Set
+from dataclasses import dataclass
+
+from crawlgraph import text, urls
+from crawlgraph.items import FoundBy, PageItem
+from crawlgraph.store.urls import Entry
+
+LONG_RUN = 200
+_GRACE = 10
+"""Pages of a pattern that are taken on trust, which spares most sites the cost of looking."""
+_SPENT = 10_000
+"""Pages without new text after which a pattern's URLs are no longer worth finding."""
+_SELF_FEEDING = _SPENT // 50
+"""What such a page counts for when it is a copy, or finds more of its own pattern."""
+_NEW_SHINGLES = 0.1
+_REMEMBERED = 300_000
+
+_ID = re.compile(r"(?=[A-Za-z0-9]*\d)[A-Za-z0-9]{12,}|[0-9a-f-]{32,}|(?<==)[^/]*|\d+")
+_RUN_OF_IDS = re.compile(r"\*(?:[-/_.]\*)+")
+_ESCAPE = re.compile("%[0-9A-F]{2}")
+_NO_DIGITS = str.maketrans("0123456789", "GHIJKLMNOP")
+_DIGIT = re.compile(r"\d")
+_NAMED = FoundBy.START | FoundBy.SITEMAP | FoundBy.LIST
+
+
+def pattern_of(url: str) -> str:
+    """The path and query with what varies masked: `/events/*?*` for `/events/2031/05?view=day`."""
+    path, query, _ = urls.path_and_query(url).partition("?")
+    if "%" in path:  # The digits of an escape are part of a letter.
+        path = _ESCAPE.sub(lambda escape: escape[0].translate(_NO_DIGITS), path)
+    return _RUN_OF_IDS.sub("*", _ID.sub("*", path)) + ("?*" if query else "")
+
+
+def repeats_itself(url: str) -> str | None:
+    """The beginning of a path in which one name comes back a fourth time."""
+    seen: Counter[str] = Counter()
+    segments = urls.segments(url)
+    for end, segment in enumerate(segments if len(segments) > 3 else (), 1):
+        seen[segment] += len(segment) > 2 or not segment.isalnum() or end > 8
+        if seen[segment] > 3:
+            return f"/{'/'.join(segments[:end])}…"
+    return None
+
+
+@dataclass(slots=True)
+class _Record:
+    pages: int = 0
+    barren_run: int = 0
+    staleness: int = 0
+
+
+class _Seen:
+    """A set that forgets everything when it is full, which at worst delays a catch."""
+
+    def __init__(self) -> None:
+        self._hashes: set[int] = set()
+
+    def add(self, values: Iterable[object]) -> int:
+        """Returns how many of the values are new."""
+        if len(self._hashes) > _REMEMBERED:
+            self._hashes.clear()
+        before = len(self._hashes)
+        self._hashes.update(map(hash, values))
+        return len(self._hashes) - before
+
+
+class Traps:
+    def __init__(self, enabled: bool):
+        self._enabled = enabled
+        self._records: dict[str, _Record] = {}
+        self._words, self._shingles, self._texts = _Seen(), _Seen(), _Seen()
+        # With an ID in every URL each page is a pattern of its own, so these are counted as one.
+        self._run_of_copies = 0
+
+    def catches(self, entry: Entry) -> str | None:
+        """The pattern that makes this URL a trap, if one does."""
+        if not self._enabled or entry.found_by & _NAMED:
+            return None
+        if not entry.vouched:
+            pattern = pattern_of(entry.url)
+            record = self._records.get(pattern)
+            if record and max(record.barren_run, self._run_of_copies) >= LONG_RUN:
+                return re.sub("%[A-P]{2}", _restore_escape, pattern)
+        return repeats_itself(entry.url)
+
+    def is_fruitful(self, entry: Entry, page: PageItem, new_urls: Callable[[], Set[str]]) -> bool:
+        """Learn from an answer, and say whether it vouches for the URLs that it found."""
+        pattern = pattern_of(page.url) if self._enabled else ""
+        if "*" not in pattern:
+            return True
+        if page.document is None or page.fingerprint is None:
+            return entry.vouched
+        if len(self._records) > _REMEMBERED // 3:
+            self._records.clear()
+        record = self._records.setdefault(pattern, _Record())
+        record.pages += 1
+        content_hash = page.fingerprint.content_hash
+        is_copy = content_hash is not None and not self._texts.add([content_hash])
+        if not entry.vouched:
+            self._run_of_copies = self._run_of_copies + 1 if is_copy else 0
+        if not is_copy and (record.pages <= _GRACE or self._has_new_text(page.document.text)):
+            record.barren_run = record.staleness = 0
+            return True
+        found = set(map(pattern_of, new_urls()))
+        record.staleness += _SELF_FEEDING if is_copy or pattern in found else 1
+        leads_on = any(map(self._is_worth_finding, found - {pattern}))
+        record.barren_run = 0 if leads_on else record.barren_run + 1
+        return leads_on and not is_copy
+
+    def _is_worth_finding(self, pattern: str) -> bool:
+        record = self._records.get(pattern)
+        return record is None or record.staleness < _SPENT
+
+    def _has_new_text(self, main_text: str) -> bool:
+        """Numbers do not count: they are all that changes from one empty month to the next."""
+        words = [
+            word for word in text.words(main_text) if word.isalpha() or not _DIGIT.search(word)
+        ]
+        if self._words.add(words):
+            return True
+        shingles = text.shingles(words)
+        return self._shingles.add(shingles) > _NEW_SHINGLES * len(shingles)
+
+
+def _restore_escape(escape: re.Match[str]) -> str:
+    return escape[0].translate({letter: digit for digit, letter in _NO_DIGITS.items()})

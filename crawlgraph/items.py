@@ -1,0 +1,152 @@
+"""What the spider emits. Items are plain data that carry URLs; only the store gives ids."""
+
+from dataclasses import dataclass, field
+from enum import IntFlag, StrEnum
+from typing import NamedTuple
+
+
+class State(StrEnum):
+    QUEUED = "queued"
+    FETCHED = "fetched"
+    FAILED = "failed"
+    BLOCKED = "blocked"
+    SKIPPED = "skipped"
+
+
+class Reason(StrEnum):
+    """Why a URL was not read."""
+
+    # Blocked
+    ROBOTS = "robots"
+    # Skipped by a budget or a rule
+    MAX_PAGES = "max_pages"
+    MAX_DEPTH = "max_depth"
+    TRAP = "trap"
+    INCLUDE = "include"
+    EXCLUDE = "exclude"
+    ACTION = "action"
+    OUTSIDE = "outside"
+    HOST_UNAVAILABLE = "host_unavailable"
+    # Skipped by a limit
+    URL_TOO_LONG = "url_too_long"
+    TOO_MANY_REDIRECTS = "too_many_redirects"
+    TOO_LARGE = "too_large"
+    TOO_MANY_LINKS = "too_many_links"
+    PRIVATE_ADDRESS = "private_address"
+    # Failed
+    DNS = "dns"
+    CONNECTION = "connection"
+    TIMEOUT = "timeout"
+    CERTIFICATE = "certificate"
+    BAD_RESPONSE = "bad_response"
+    ROBOTS_UNAVAILABLE = "robots_unavailable"
+    ERROR = "error"
+    # Fetched, but the answer is of no use
+    CHALLENGE = "challenge"
+    BAD_LOCATION = "bad_location"
+
+
+class Revisit(StrEnum):
+    """Why an answer is not final until the end of the crawl."""
+
+    LAST_TRY = "last_try"
+    COOKIE = "cookie"
+
+
+class FoundBy(IntFlag):
+    """The values are stored."""
+
+    START = 1
+    LINK = 2
+    SITEMAP = 4
+    REDIRECT = 8
+    CANONICAL = 16
+    HREFLANG = 32
+    NEXT = 64
+    LIST = 128
+
+
+class Position(StrEnum):
+    CONTENT = "content"
+    NAV = "nav"
+    HEADER = "header"
+    ASIDE = "aside"
+    FOOTER = "footer"
+
+
+class Link(NamedTuple):
+    target: str
+    anchor: str
+    rel: str
+    position: Position
+    nofollow: bool
+
+
+@dataclass(slots=True)
+class Fingerprint:
+    """Hashes of the main text, in hexadecimal. A text without words has none."""
+
+    word_count: int
+    content_hash: str | None = None
+    simhash: str | None = None
+    minhash: str | None = None
+
+
+@dataclass(slots=True)
+class Document:
+    """What a page says. Only a 200 answer with HTML that is not a redirect has one."""
+
+    text: str
+    title: str | None = None
+    description: str | None = None
+    h1: str | None = None
+    h1_count: int = 0
+    language: str | None = None
+    canonical: str | None = None
+    canonical_count: int = 0
+    robots: str | None = None
+    noindex: bool = False
+    hreflang: list[tuple[str, str]] = field(default_factory=list)
+    next: str | None = None
+    prev: str | None = None
+    structured_data: list[str] = field(default_factory=list)
+    invalid_json_ld: int = 0
+    images_without_alt: list[str] = field(default_factory=list)
+    mixed_content: list[str] = field(default_factory=list)
+    bad_hrefs: list[str] = field(default_factory=list)
+    extracted: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class PageItem:
+    """What became of one requested URL, whether or not it turned out to be a page."""
+
+    url: str
+    state: State
+    reason: Reason | None = None
+    detail: str | None = None
+    revisit: Revisit | None = None
+    status: int | None = None
+    content_type: str | None = None
+    size: int | None = None
+    response_time: float | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    redirect_to: str | None = None
+    document: Document | None = None
+    fingerprint: Fingerprint | None = None
+
+    @property
+    def in_trouble(self) -> bool:
+        """Whether this is how a site answers when it is down or is turning us away."""
+        status = self.status or 0
+        refused = status in (401, 403, 429) or self.reason is Reason.CHALLENGE
+        return refused or status >= 500 or self.state is State.FAILED
+
+
+@dataclass(slots=True)
+class LinksItem:
+    """All links of one page, in the page's order. Every PageItem has one, though it be empty."""
+
+    source: str
+    links: list[Link] = field(default_factory=list)

@@ -1,0 +1,31 @@
+"""What one URL may cost. Past a limit the URL is recorded with its reason and the crawl goes on."""
+
+BODY_BYTES = 16 * 2**20
+"""A page, after decompression. Googlebot stops reading at 15 MB."""
+
+TAGS_PER_PAGE = 1_000_000
+"""Bounds the memory of the parsed tree, which bytes alone do not."""
+
+LINKS_PER_PAGE = 100_000
+
+LINK_BYTES_PER_PAGE = 32 * 2**20
+"""All of a page's link targets together; a long `base` multiplies short hrefs."""
+
+ANCHOR_LENGTH = 1_000
+
+URL_LENGTH = 4_096
+
+REDIRECT_HOPS = 20
+"""As many as browsers follow."""
+
+ROBOTS_BYTES = 500 * 2**10
+"""RFC 9309 lets a crawler ignore what comes after this."""
+
+SITEMAP_BYTES = 50 * 2**20
+"""The sitemap protocol's own limit, after decompression."""
+
+SITEMAP_NESTING = 5
+
+SITEMAP_FILES = 50_000
+
+RETRY_AFTER_SECONDS = 300

@@ -1,0 +1,79 @@
+"""From what the user typed to an open crawl file, new or resumed, before any request."""
+
+import ssl
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from crawlgraph import __version__
+from crawlgraph.declarations import parse_options
+from crawlgraph.errors import OptionError
+from crawlgraph.options import CrawlOptions, gather, resumed, without_secrets
+from crawlgraph.store.file import CrawlFile, explained
+from crawlgraph.store.folder import new_path
+from crawlgraph.store.urls import has_urls_over_budget, requeue_over_budget
+
+
+@dataclass(frozen=True)
+class Opening:
+    file: CrawlFile
+    options: CrawlOptions
+    listed: list[str]
+    """What the `urls` file lists, unless the crawl file has taken that in already."""
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def open_crawl(given: Mapping[str, object]) -> Opening:
+    typed = gather(given)
+    options = parse_options(CrawlOptions, typed)
+    listed = _read_named_files(options)
+    file = CrawlFile(options.db or new_path(options.start_urls[0]))
+    try:
+        with explained("write", file.path):
+            if file.resumed:
+                typed = _resume(file, typed)
+                options, inherited = parse_options(CrawlOptions, typed), options.urls is None
+                if inherited and not file.facts.surveyed:
+                    listed = _read_named_files(options)
+            else:
+                file.begin()
+                file.facts.version, file.facts.started = __version__, now()
+            file.facts.options = without_secrets(typed)
+            file.facts.options.pop("db", None)
+            file.save_facts()
+    except BaseException:
+        file.close()
+        raise
+    return Opening(file, options, listed)
+
+
+def _read_named_files(options: CrawlOptions) -> list[str]:
+    if options.ca_file:
+        try:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(options.ca_file)
+        except OSError:
+            raise OptionError(f"{options.ca_file} is not a readable PEM certificate.") from None
+    if options.urls is None:
+        return []
+    from crawlgraph.importers.url_list import read_url_list  # loads a spreadsheet reader
+
+    return read_url_list(options.urls)
+
+
+def _resume(file: CrawlFile, typed: dict[str, str]) -> dict[str, str]:
+    earlier = dict(file.facts.options)
+    if file.facts.finished:
+        if not has_urls_over_budget(file.connection):
+            raise OptionError(
+                f"{file.path} holds a finished crawl, and is never overwritten. Name another db."
+            )
+        # The budget was spent. To run again without naming one asks for the rest.
+        earlier.pop("max_pages", None)
+    typed = resumed(earlier, typed)
+    file.begin()
+    requeue_over_budget(file.connection)
+    file.facts.finished = None
+    return typed

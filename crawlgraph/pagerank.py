@@ -1,0 +1,32 @@
+"""The one PageRank kernel, used by the analysis and by the crawl's `order=pagerank`."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+
+def pagerank(
+    weights: csr_array,
+    out_weight: NDArray[np.float64] | None = None,
+    damping: float = 0.85,
+    tolerance: float = 1e-10,
+) -> NDArray[np.float64]:
+    """The rank of each row of a square matrix of link weights; the ranks sum to 1.
+
+    `out_weight` is what each page's links weigh in all, where that is more than its row holds.
+    Rank without an outlet, which includes that difference, spreads evenly.
+    """
+    count = weights.shape[0]
+    if count == 0:
+        return np.zeros(0)
+    if out_weight is None:
+        out_weight = weights.sum(axis=1)
+    share = np.divide(damping, out_weight, out=np.zeros(count), where=out_weight > 0)
+    incoming = weights.T
+    rank = np.full(count, 1 / count)
+    while True:
+        passed = incoming @ (rank * share)
+        passed += (1 - passed.sum()) / count
+        if np.abs(passed - rank).sum() < tolerance:
+            return np.asarray(passed)
+        rank = passed

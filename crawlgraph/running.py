@@ -1,0 +1,57 @@
+"""Running the spider to its end, for `scrapy crawl` and `crawlgraph crawl` alike."""
+
+import logging
+import shlex
+import sqlite3
+from collections.abc import Mapping
+from pathlib import Path
+
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.settings import Settings
+
+from crawlgraph.errors import CrawlgraphError
+from crawlgraph.spiders.site import SiteSpider
+
+logger = logging.getLogger(__name__)
+
+
+def crawl(given: Mapping[str, object]) -> Path:
+    """Crawl with these options, from any folder, and return the path of the crawl file."""
+    settings = Settings()
+    settings.setmodule("settings", priority="project")
+    process = AsyncCrawlerProcess(settings)
+    return run(process, process.create_crawler(SiteSpider), given)
+
+
+def run(process: AsyncCrawlerProcess, crawler: Crawler, given: Mapping[str, object]) -> Path:
+    """Raises CrawlgraphError unless the crawl finished."""
+    task = process.crawl(crawler, **given)
+    process.start()
+    if task.done() and not task.cancelled():
+        task.result()
+    spider = crawler.spider
+    if not isinstance(spider, SiteSpider):
+        raise CrawlgraphError("Stopped before the crawl began.")
+    if spider.failure or not spider.file.facts.finished:
+        raise CrawlgraphError(_cause(spider) + _how_to_resume(spider))
+    return spider.file.path
+
+
+def _cause(spider: SiteSpider) -> str:
+    failure = spider.failure
+    if failure is None:
+        return "Stopped before the end."
+    if isinstance(failure, CrawlgraphError):
+        return str(failure)
+    if isinstance(failure, sqlite3.OperationalError):
+        return f"Cannot write {spider.file.path}: {failure}. Check that the disk has room."
+    logger.error("crawlgraph has a fault. Please report it with these lines:", exc_info=failure)
+    return f"The crawl stopped on an error of crawlgraph's own: {failure!r}."
+
+
+def _how_to_resume(spider: SiteSpider) -> str:
+    if isinstance(spider.failure, CrawlgraphError) and not spider.file.facts.surveyed:
+        return ""
+    command = ["crawlgraph", "crawl", spider.options.start, "--db", str(spider.file.path)]
+    credentials = ", with the same credentials" if spider.options.has_credentials else ""
+    return f"\nThe work so far is saved. Resume it{credentials}:\n  {shlex.join(command)}"

@@ -1,0 +1,206 @@
+"""The spider: surveys a site, then requests what the frontier hands out."""
+
+import logging
+import sqlite3
+from collections.abc import AsyncIterator, Iterator
+from typing import Any, Self
+
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider, IgnoreRequest
+from scrapy.http import Response
+from scrapy.utils.defer import deferred_from_coro
+from twisted.python.failure import Failure
+
+from crawlgraph import limits, urls
+from crawlgraph.errors import CrawlgraphError
+from crawlgraph.extraction.answer import Answer
+from crawlgraph.fetching.client import Client
+from crawlgraph.fetching.outcomes import Pair, answered, unanswered
+from crawlgraph.fetching.pace import retry_after
+from crawlgraph.fetching.robots import Robots
+from crawlgraph.fetching.visit import FetchError, answer_of, visit_of
+from crawlgraph.frontier.cookies import CookieChains
+from crawlgraph.frontier.outage import Watch
+from crawlgraph.frontier.outside import OutsideCheck
+from crawlgraph.frontier.queue import Frontier, Job
+from crawlgraph.items import FoundBy, LinksItem, PageItem, Revisit
+from crawlgraph.opening import Opening, now, open_crawl
+from crawlgraph.site import Site
+from crawlgraph.store.writer import Writer
+from crawlgraph.survey.probe import not_found_text
+from crawlgraph.survey.root import Entrance, RootFinder
+from crawlgraph.survey.sitemaps import Sitemaps
+
+logger = logging.getLogger(__name__)
+
+Output = Request | PageItem | LinksItem
+
+
+class SiteSpider(Spider):
+    """Callbacks yield items only. Requests come from `start`, which runs until the crawl ends."""
+
+    name = "site"
+
+    site: Site
+    watch: Watch
+    frontier: Frontier
+    writer: Writer
+
+    def __init__(self, opening: Opening, crawler: Crawler):
+        super().__init__()
+        self.file, self.options, self._listed = opening.file, opening.options, opening.listed
+        self._client = Client(crawler)
+        self.robots = Robots(self._client, self.options)
+        self.failure: BaseException | None = None
+        """What ended the crawl early, other than a signal."""
+        self._is_whole = True
+        """Whether what is written and not yet committed consists of whole pages."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: Any) -> Self:
+        # scrapyd adds arguments of its own, with an underscore in front.
+        given = {name: value for name, value in arguments.items() if not name.startswith("_")}
+        spider = super().from_crawler(crawler, open_crawl(given), crawler)
+        for setting in ("CONCURRENT_REQUESTS", "CONCURRENT_REQUESTS_PER_DOMAIN"):
+            crawler.settings.set(setting, spider.options.concurrency, priority="spider")
+        crawler.signals.connect(spider._on_error, signals.spider_error)
+        crawler.signals.connect(spider._on_error, signals.item_error)
+        return spider
+
+    async def start(self) -> AsyncIterator[Output]:
+        try:
+            async for output in self._crawl():
+                yield output
+        except IgnoreRequest:
+            return  # The crawl was told to stop while a request waited for its turn.
+        except Exception as error:
+            self._note_failure(error)
+            raise CloseSpider("failed", error=True) from None
+
+    async def _crawl(self) -> AsyncIterator[Output]:
+        facts = self.file.facts
+        entrance = None
+        if facts.root is None:
+            entrance = await RootFinder(self._client, self.robots, self.options).find()
+            facts.root, facts.public = entrance.root, self._client.public
+            facts.start_sitemap = entrance.sitemap and entrance.sitemap.url
+        self._take_on(facts.root)
+        if entrance:
+            async for output in self._store_entrance(entrance):
+                yield output
+        if not facts.surveyed:
+            await self._survey(entrance.sitemap if entrance else None)
+        async for output in self._follow_links():
+            yield output
+        if not self.writer.count_pages():
+            raise CrawlgraphError(f"No URL of {facts.root} or of its sitemap gave a page.")
+        facts.finished = now()
+        self.file.save_facts()
+
+    def _take_on(self, root: str) -> None:
+        self._client.public = self.file.facts.public
+        self.site = Site(root, self.options.subdomains, self.options.drop_params)
+        self.watch = Watch(self.crawler, self._client, self.robots, root)
+        self.frontier = Frontier(self.file, self.site, self.options, self.robots, self.watch)
+        self.writer = Writer(self.file.connection, self.frontier.table)
+
+    async def _store_entrance(self, entrance: Entrance) -> AsyncIterator[Output]:
+        hops = [pair for url, pair in entrance.hops.items() if url in self.site]
+        self.frontier.seed([*(page.url for page, _ in hops), entrance.root], FoundBy.START)
+        self.file.save_facts()
+        for page, links in hops:
+            self.frontier.requested += 1
+            self.frontier.expect(page.url)
+            yield page
+            yield links
+        await self.frontier.settle()
+        if entrance.problem:
+            raise CrawlgraphError(entrance.problem)
+
+    async def _survey(self, start_sitemap: Answer | None) -> None:
+        facts = self.file.facts
+        resolved = filter(None, (urls.try_resolve(href, self.site.root) for href in self._listed))
+        listed = [self.site.clean(url) for url in resolved if url in self.site]
+        if outside := len(self._listed) - len(listed):
+            logger.warning(
+                "%s lists %d URLs that are not on this site.", self.options.urls, outside
+            )
+        self.frontier.seed(listed, FoundBy.LIST)
+        given = list(filter(None, [facts.start_sitemap, *self.options.sitemap]))
+        sitemaps = Sitemaps(self._client, self.robots, self.site)
+        async for record, pages in sitemaps.read(given, start_sitemap):
+            self.frontier.seed(pages, FoundBy.SITEMAP)
+            self.writer.save_sitemap(record)
+        facts.not_found_text = await not_found_text(
+            self._client, self.robots, self.site, self.options
+        )
+        facts.surveyed = True
+        self.file.save_facts()
+
+    async def _follow_links(self) -> AsyncIterator[Output]:
+        frontier = self.frontier
+        parts = frontier, self._client, self.robots, self.site, self.options
+        cookie_chains, outside = CookieChains(*parts), OutsideCheck(*parts)
+        while True:
+            for jobs in (frontier.queued(), frontier.last_tries()):
+                async for job in jobs:
+                    for output in self._begin(job):
+                        yield output
+            await frontier.check_for_outage()
+            for pairs in (cookie_chains.walk(), outside.check()):
+                async for page, links in pairs:
+                    yield page
+                    yield links
+            if not frontier.table.count_queued():
+                return
+
+    def _begin(self, job: Job) -> Iterator[Output]:
+        if job.error:
+            yield from _revisited(unanswered(job.url, job.error), job.visit.last_try)
+        else:
+            yield self._client.request(job.url, job.visit, errback=self._on_no_answer)
+
+    def parse(self, response: Response, **_: Any) -> Pair:
+        assert response.request is not None
+        pair = answered(answer_of(response), self.site, self.options)
+        if pair[0].redirect_to and b"Set-Cookie" in response.headers and response.status != 200:
+            pair[0].revisit = Revisit.COOKIE
+        told_to_stay_away = retry_after(response) > limits.RETRY_AFTER_SECONDS
+        return _revisited(pair, visit_of(response.request).last_try or told_to_stay_away)
+
+    def _on_no_answer(self, failure: Failure) -> Pair | None:
+        request: Request = failure.request  # type: ignore[attr-defined]
+        if isinstance(failure.value, FetchError):
+            return _revisited(unanswered(request.url, failure.value), visit_of(request).last_try)
+        if self.crawler.crawling and self.failure is None:
+            self._on_error(failure)
+        return None
+
+    def _on_error(self, failure: Failure) -> None:
+        assert failure.value is not None
+        self.fail(failure.value)
+
+    def fail(self, error: BaseException) -> None:
+        """End the crawl now, with exit status 1."""
+        self._note_failure(error)
+        closing = self.crawler.engine.close_spider_async(reason="failed", error=True, mode="fast")
+        deferred_from_coro(closing)
+
+    def _note_failure(self, error: BaseException) -> None:
+        self._is_whole = self._is_whole and isinstance(error, CrawlgraphError)
+        self.failure = self.failure or error
+
+    def closed(self, reason: str) -> None:
+        try:
+            if self._is_whole:
+                self.file.commit()
+        except sqlite3.Error as error:
+            self._note_failure(error)
+        self.file.close()
+
+
+def _revisited(pair: Pair, is_final: bool) -> Pair:
+    if pair[0].in_trouble and not is_final:
+        pair[0].revisit = Revisit.LAST_TRY
+    return pair

@@ -1,0 +1,59 @@
+"""Writing a page's links as blocks, so that a menu on every page is stored once."""
+
+import sqlite3
+from collections.abc import Sequence
+
+from crawlgraph.items import Link
+
+_LONGEST_BLOCK = 64
+_CACHED = 100_000
+
+
+class BlockWriter:
+    """Repeats are recognised from bounded caches; one that is missed costs only space."""
+
+    def __init__(self, connection: sqlite3.Connection):
+        self._sql = connection
+        self._blocks: dict[str, int] = {}
+        self._anchors: dict[tuple[str, str, bool], int] = {}
+
+    def write(self, links: Sequence[Link], targets: Sequence[int]) -> list[int]:
+        """Store what is new of these links, whose targets have these ids; returns block ids."""
+        known = self._anchors.get
+        anchors = [
+            known((anchor, rel, nofollow)) or self._new_anchor((anchor, rel, nofollow))
+            for _, anchor, rel, _, nofollow in links
+        ]
+        blocks = []
+        start, count = 0, len(links)
+        for end, target in enumerate(targets, 1):
+            position = links[start].position
+            # One target in 16 ends a block, wherever it stands. So a menu that leaves out the
+            # current page differs from the others in one block, not in all that follow.
+            if (
+                target * 2654435761 & 0xF000000 == 0
+                or end == count
+                or links[end].position != position
+                or end - start == _LONGEST_BLOCK
+            ):
+                blocks.append(self._block(position, targets[start:end], anchors[start:end]))
+                start = end
+        return blocks
+
+    def _new_anchor(self, anchor: tuple[str, str, bool]) -> int:
+        if len(self._anchors) >= _CACHED:
+            self._anchors.clear()
+        inserted = self._sql.execute("INSERT INTO anchors VALUES (NULL, ?, ?, ?)", anchor)
+        assert inserted.lastrowid is not None
+        return self._anchors.setdefault(anchor, inserted.lastrowid)
+
+    def _block(self, position: str, targets: Sequence[int], anchors: Sequence[int]) -> int:
+        key = f"{position};{targets};{anchors}"
+        if key in self._blocks:
+            return self._blocks[key]
+        if len(self._blocks) >= _CACHED:
+            self._blocks.clear()
+        row = key.replace(" ", "").split(";")
+        inserted = self._sql.execute("INSERT INTO blocks VALUES (NULL, ?, ?, ?)", row)
+        assert inserted.lastrowid is not None
+        return self._blocks.setdefault(key, inserted.lastrowid)

@@ -1,0 +1,163 @@
+"""Creating, opening and closing a crawl file."""
+
+import dataclasses
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from importlib import resources
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from crawlgraph.errors import CrawlgraphError
+
+FORMAT = 1
+_APPLICATION_ID = int.from_bytes(b"crgr")
+_SIDE_FILES = ("-wal", "-shm", "-journal")
+
+
+@dataclass
+class Facts:
+    """What is known of the crawl as a whole."""
+
+    version: str = ""
+    options: dict[str, str] = field(default_factory=dict)
+    started: str | None = None
+    finished: str | None = None
+    root: str | None = None
+    start_sitemap: str | None = None
+    public: bool = False
+    """The site is on the public internet, so no private address may be requested."""
+    surveyed: bool = False
+    """The sitemaps have been read and the probe sent."""
+    not_found_text: str | None = None
+    """The text of the site's 200 answer to a made-up URL."""
+
+
+def read_facts(connection: sqlite3.Connection) -> Facts:
+    rows = connection.execute("SELECT name, value FROM facts")
+    return Facts(**{name: json.loads(value) for name, value in rows})
+
+
+@contextmanager
+def explained(action: str, path: Path) -> Iterator[None]:
+    """Turn what SQLite and the system raise into a message that names the file."""
+    try:
+        yield
+    except (sqlite3.DatabaseError, OSError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CrawlgraphError(f"Cannot {action} {path}: {cause}.") from error
+
+
+def open_snapshot(path: Path) -> sqlite3.Connection:
+    """A read-only view of the file as it is now, whatever a crawler writes later."""
+    if not path.is_file():
+        problem = "is a folder, not a crawl file" if path.is_dir() else "does not exist"
+        raise CrawlgraphError(f"{path} {problem}.")
+    with explained("read", path):
+        connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+        try:
+            connection.execute("BEGIN")
+            _check_format(connection, path)
+        except BaseException:
+            connection.close()
+            raise
+    return connection
+
+
+def _check_format(connection: sqlite3.Connection, path: Path) -> None:
+    try:
+        (application,) = connection.execute("PRAGMA application_id").fetchone()
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_NOTADB:
+            raise
+        application = None
+    if application != _APPLICATION_ID:
+        raise CrawlgraphError(f"{path} is not a crawl file.")
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT:
+        raise CrawlgraphError(
+            f"{path} has format {version}, newer than the {FORMAT} that this crawlgraph reads. "
+            "Upgrade crawlgraph."
+        )
+
+
+class CrawlFile:
+    """A crawl file held for writing, by one crawler at a time."""
+
+    def __init__(self, path: Path):
+        self.path = path
+        with explained("write", path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock = FileLock(f"{path.resolve()}.lock", blocking=False)
+            try:
+                self._lock.acquire()
+            except Timeout:
+                raise CrawlgraphError(f"Another crawl is writing {path}.") from None
+            try:
+                self.resumed = self._holds_a_page()
+                if not self.resumed:
+                    self._create()
+                self.connection = sqlite3.connect(path)
+                self.facts = read_facts(self.connection)
+            except BaseException:
+                self._unlock()
+                raise
+
+    def _holds_a_page(self) -> bool:
+        if not self.path.exists() or self.path.stat().st_size == 0:
+            return False
+        with closing(open_snapshot(self.path)) as connection:
+            return connection.execute("SELECT 1 FROM documents LIMIT 1").fetchone() is not None
+
+    def _create(self) -> None:
+        """Build the file under another name, so that a kill leaves either all of it or none."""
+        draft = self.path.with_name(f"{self.path.name}.new")
+        _remove(draft)
+        with closing(sqlite3.connect(draft)) as connection:
+            schema = resources.files(__package__).joinpath("schema.sql").read_text()
+            connection.executescript(
+                f"PRAGMA journal_mode = WAL; BEGIN; PRAGMA application_id = {_APPLICATION_ID};"
+                f"PRAGMA user_version = {FORMAT}; {schema} COMMIT;"
+            )
+        _remove(self.path.resolve())
+        draft.replace(self.path.resolve())
+
+    def begin(self) -> None:
+        """Get ready to write. Until now, a file that existed is as it was."""
+        with explained("write", self.path):
+            self.connection.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 8000;"
+            )
+
+    def save_facts(self) -> None:
+        facts = dataclasses.asdict(self.facts)
+        self.connection.executemany(
+            "REPLACE INTO facts VALUES (?, ?)", [(name, json.dumps(facts[name])) for name in facts]
+        )
+        self.commit()
+
+    def commit(self) -> None:
+        self.connection.commit()
+
+    def close(self) -> None:
+        """Drop what is not committed, and leave a single file that can be copied or mailed."""
+        # With a reader still attached, or no room left, the log stays beside the file instead.
+        with suppress(sqlite3.OperationalError):
+            self.connection.rollback()
+            self.connection.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+        self.connection.close()
+        self._unlock()
+
+    def _unlock(self) -> None:
+        with suppress(OSError):
+            Path(self._lock.lock_file).unlink()
+        self._lock.release()
+
+
+def _remove(path: Path) -> None:
+    for suffix in (*_SIDE_FILES, ""):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)

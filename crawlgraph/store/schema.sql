@@ -1,0 +1,126 @@
+-- The views `pages` and `links` are public. The tables behind them may change with the format.
+
+-- Facts about the crawl as a whole, as JSON.
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- Every known URL, internal or not. The queued ones are the frontier.
+CREATE TABLE urls (
+    id INTEGER PRIMARY KEY,     -- 1, 2, 3 and so on, without gaps
+    url TEXT NOT NULL UNIQUE,
+    internal INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    reason TEXT,
+    detail TEXT,
+    revisit TEXT,               -- why the answer is not final yet
+    found_by INTEGER NOT NULL,  -- the bits of FoundBy
+    -- The rest steers the crawl; the analysis works out depth for itself.
+    depth INTEGER,              -- clicks on the best path known so far
+    level INTEGER NOT NULL,     -- its place in the queue
+    hops INTEGER NOT NULL,      -- redirects in a row that led here
+    vouched INTEGER NOT NULL    -- found by a page that brought something new, so not a trap
+);
+CREATE INDEX frontier ON urls (internal, level) WHERE state = 'queued';
+CREATE INDEX revisits ON urls (revisit) WHERE revisit IS NOT NULL;
+
+-- One row for each URL that was requested.
+CREATE TABLE answers (
+    id INTEGER PRIMARY KEY REFERENCES urls,
+    status INTEGER,
+    content_type TEXT,
+    size INTEGER,
+    response_time REAL,
+    etag TEXT,
+    last_modified TEXT,
+    redirect_to INTEGER REFERENCES urls
+);
+
+-- One row for each page. Lists and maps are JSON, and NULL when empty.
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY REFERENCES urls,
+    title TEXT,
+    description TEXT,
+    h1 TEXT,
+    h1_count INTEGER NOT NULL,
+    language TEXT,
+    canonical INTEGER REFERENCES urls,
+    canonical_count INTEGER NOT NULL,
+    robots TEXT,
+    noindex INTEGER NOT NULL,
+    next INTEGER REFERENCES urls,
+    prev TEXT,
+    structured_data TEXT,
+    invalid_json_ld INTEGER NOT NULL,
+    images_without_alt TEXT,
+    mixed_content TEXT,
+    bad_hrefs TEXT,
+    extracted TEXT,
+    word_count INTEGER NOT NULL,
+    content_hash BLOB,
+    simhash BLOB,
+    minhash BLOB,
+    blocks TEXT NOT NULL        -- the page's links, as a JSON list of block ids
+);
+
+-- The main text of each page: UTF-8, compressed with Zstandard.
+CREATE TABLE texts (id INTEGER PRIMARY KEY REFERENCES urls, text BLOB NOT NULL);
+
+CREATE TABLE hreflang (
+    page INTEGER NOT NULL REFERENCES urls,
+    code TEXT NOT NULL,
+    target INTEGER NOT NULL REFERENCES urls,
+    PRIMARY KEY (page, code, target)
+) WITHOUT ROWID;
+
+-- A run of links in one position, stored once however many pages repeat it.
+CREATE TABLE blocks (
+    id INTEGER PRIMARY KEY,     -- without gaps
+    position TEXT NOT NULL,
+    targets TEXT NOT NULL,      -- a JSON list of URL ids
+    anchors TEXT NOT NULL       -- a JSON list of as many anchor ids
+);
+
+CREATE TABLE anchors (
+    id INTEGER PRIMARY KEY,     -- without gaps
+    anchor TEXT NOT NULL,
+    rel TEXT NOT NULL,
+    nofollow INTEGER NOT NULL   -- by `rel`, or by the page's robots directives
+);
+
+-- Each sitemap that was tried.
+CREATE TABLE sitemaps (
+    url TEXT PRIMARY KEY,
+    urls INTEGER NOT NULL,      -- entries that belong to the site
+    outside INTEGER NOT NULL,   -- entries that do not
+    problem TEXT
+);
+
+CREATE VIEW pages AS
+SELECT u.url, u.state, u.reason, u.detail,
+       a.status, a.content_type, a.size, a.response_time, a.etag, a.last_modified,
+       (SELECT url FROM urls WHERE id = a.redirect_to) AS redirect_to,
+       d.title, d.description, d.h1, d.language,
+       (SELECT url FROM urls WHERE id = d.canonical) AS canonical,
+       d.robots, d.noindex,
+       nullif((SELECT json_group_array(json_array(h.code, t.url))
+               FROM hreflang h JOIN urls t ON t.id = h.target WHERE h.page = u.id), '[]') AS hreflang,
+       d.structured_data, d.extracted,
+       u.found_by & 4 != 0 AS in_sitemap,
+       rtrim(iif(u.found_by & 16, 'canonical,', '') || iif(u.found_by & 32, 'hreflang,', '')
+          || iif(u.found_by & 2, 'link,', '') || iif(u.found_by & 128, 'list,', '')
+          || iif(u.found_by & 64, 'next,', '') || iif(u.found_by & 8, 'redirect,', '')
+          || iif(u.found_by & 4, 'sitemap,', '') || iif(u.found_by & 1, 'start,', ''), ',') AS found_by,
+       d.word_count,
+       nullif(lower(hex(d.content_hash)), '') AS content_hash,
+       nullif(lower(hex(d.simhash)), '') AS simhash
+FROM urls u LEFT JOIN answers a USING (id) LEFT JOIN documents d USING (id)
+WHERE u.internal;
+
+CREATE VIEW links AS
+SELECT s.url AS source, t.url AS target, a.anchor, a.rel, b.position, t.internal, a.nofollow
+FROM urls s
+JOIN documents d ON d.id = s.id
+CROSS JOIN json_each(d.blocks) AS block
+CROSS JOIN blocks b ON b.id = block.value
+CROSS JOIN json_each(b.targets) AS link
+CROSS JOIN urls t ON t.id = link.value
+CROSS JOIN anchors a ON a.id = json_extract(b.anchors, link.fullkey);

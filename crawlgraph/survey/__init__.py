@@ -1,0 +1,1 @@
+"""What is learnt about a site before its links are followed."""

@@ -1,0 +1,104 @@
+"""Why a start leads to no crawl, in words that say what to do."""
+
+import re
+
+from crawlgraph import text, urls
+from crawlgraph.extraction.answer import Answer
+from crawlgraph.fetching.credentials import Credentials
+from crawlgraph.fetching.outcomes import Pair
+from crawlgraph.items import Link, PageItem, Reason
+from crawlgraph.options import CrawlOptions
+from crawlgraph.site import Site
+
+_PASSWORD_FIELD = re.compile(rb"<input[^<>]+type=[\"']?password", re.IGNORECASE)
+_LOGIN_URL = re.compile(r"log[-_]?[io]n|sign[-_]?in|auth|password|sso\b", re.IGNORECASE)
+_APPLICATION = re.compile(
+    rb"<script[^<>]*\s(?:src|type=[\"']?module)|<noscript|<app-root"
+    rb"|id=[\"']?(?:root|app|__next|__nuxt)\b",
+    re.IGNORECASE,
+)
+_CREDENTIALS = "the auth, cookie or header option"
+_IGNORE_ROBOTS = "pass --robots ignore (-a robots=ignore)"
+_LET_IN = (
+    "Have the site's firewall allow the crawler, by its user_agent or by a secret sent with the "
+    "header or cookie option."
+)
+
+
+def moved(start: str, target: str) -> str:
+    if _LOGIN_URL.search(target):
+        return (
+            f"{start} redirects to a login on another domain, {urls.host(target)}. "
+            f"Give credentials with {_CREDENTIALS}."
+        )
+    return f"{start} redirects to another domain, {target}. To audit that site, start there."
+
+
+def obstacle(
+    pair: Pair, answer: Answer | None, redirected: bool, options: CrawlOptions
+) -> str | None:
+    page, links = pair
+    if page.reason is Reason.CHALLENGE:
+        return f"{page.url} answers with a bot challenge. {_LET_IN}"
+    if answer is None:
+        return _unanswered(page)
+    if page.document is None:
+        return _not_a_page(page, options)
+    words = len(text.words(page.document.text))
+    onward = _onward(page, links.links)
+    at_a_login = redirected and _LOGIN_URL.search(urls.path(page.url))
+    if _PASSWORD_FIELD.search(answer.body) and (at_a_login or (words < 50 and not onward)):
+        return (
+            f"{page.url} is a login page. Log in with a browser, and give its session with "
+            f"{_CREDENTIALS}."
+        )
+    if words < 10 and not onward and page.document.h1 is None and _APPLICATION.search(answer.body):
+        return (
+            f"{page.url} is an empty shell that JavaScript fills in, and crawlgraph does not "
+            "render pages. If the site serves search bots a rendered copy, ask for it with the "
+            "user_agent option."
+        )
+    return None
+
+
+def _onward(page: PageItem, links: list[Link]) -> bool:
+    """Whether the page leads anywhere on the site but to itself and to account forms."""
+    site = Site(page.url)
+    return any(
+        link.target in site
+        and link.target != page.url
+        and not re.search("log.?in|sign.?(in|up)|regist|forgot|reset|password", link.target, re.I)
+        for link in links
+    )
+
+
+def _unanswered(page: PageItem) -> str:
+    if page.reason is Reason.ROBOTS:
+        return f"robots.txt forbids {page.url}. If the site is your own, {_IGNORE_ROBOTS}."
+    if page.reason is Reason.ROBOTS_UNAVAILABLE:
+        return (
+            f"{page.detail}, which forbids all crawling until it is mended. Try again later or, if "
+            f"the site is your own, {_IGNORE_ROBOTS}."
+        )
+    if page.reason is Reason.CERTIFICATE:
+        return f"{page.detail}. For a staging site's own, use the ca_file or insecure option."
+    return f"Cannot reach {page.url}: {page.detail}."
+
+
+def _not_a_page(page: PageItem, options: CrawlOptions) -> str:
+    if page.status == 401 and not options.has_credentials:
+        return f"{page.url} answers 401: it needs a login. Give credentials with {_CREDENTIALS}."
+    if page.status in (401, 403) and options.has_credentials:
+        if urls.origin(page.url) in Credentials(options).origins:
+            return f"{page.url} answers {page.status}: it does not accept the credentials."
+        return (
+            f"{page.url} answers {page.status}, and credentials go only to the origin that was "
+            "typed. Start at this URL to send them there."
+        )
+    if page.status in (403, 429):
+        return f"{page.url} answers {page.status}: it refuses the crawler. {_LET_IN}"
+    if page.reason is not None:
+        return f"{page.url} cannot be read: {page.detail or page.reason.replace('_', ' ')}."
+    if page.status == 200:
+        return f"{page.url} is {page.content_type or 'of no known type'}, not a page or a sitemap."
+    return f"{page.url} answers {page.status}. Check the address."

@@ -1,0 +1,55 @@
+"""Scrapy settings. What differs from one crawl to the next is a crawl option instead."""
+
+BOT_NAME = "crawlgraph"
+SPIDER_MODULES = ["crawlgraph.spiders"]
+COMMANDS_MODULE = "crawlgraph.commands"
+
+ITEM_PIPELINES = {
+    "crawlgraph.pipelines.fingerprint.FingerprintPipeline": 100,
+    "crawlgraph.pipelines.store.StorePipeline": 200,
+}
+EXTENSIONS = {
+    "crawlgraph.extensions.progress.Progress": 0,
+    "scrapy.extensions.logstats.LogStats": None,
+}
+
+# The stock middlewares merge, drop and follow requests without a word, and an audit has to
+# record every one. Only proxies are left to Scrapy.
+DOWNLOADER_MIDDLEWARES_BASE = {"scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750}
+DOWNLOADER_MIDDLEWARES = {
+    "crawlgraph.fetching.retry.RetryMiddleware": 500,
+    "crawlgraph.fetching.pace.PaceMiddleware": 800,
+}
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
+
+# The frontier in the crawl file decides what is new and what comes next.
+DUPEFILTER_CLASS = "scrapy.dupefilters.BaseDupeFilter"
+SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
+SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
+CONCURRENT_ITEMS = 1
+WARN_ON_GENERATOR_RETURN_VALUE = False
+
+# Nothing but http and https is fetched, and no port listens.
+DOWNLOAD_HANDLERS = {
+    "http": "crawlgraph.fetching.handler.HttpHandler",
+    "https": "crawlgraph.fetching.handler.HttpHandler",
+    "data": None,
+    "file": None,
+    "ftp": None,
+    "s3": None,
+}
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+LOG_LEVEL = "INFO"
+LOG_LEVELS = {"scrapy": "WARNING", "asyncio": "WARNING", "filelock": "WARNING"}
+LOG_FORMAT = "%(message)s"
+LOG_FORMATTER = "crawlgraph.extensions.progress.QuietFormatter"
+
+# An aiohttp resolver class, and networks that the address guard treats as the public internet.
+CRAWLGRAPH_RESOLVER = "aiohttp.ThreadedResolver"
+CRAWLGRAPH_PUBLIC_NETWORKS: list[str] = []
+# Seconds before the first retry; each later one waits twice as long.
+CRAWLGRAPH_BACKOFF = 0.2
+# Seconds that a site which has stopped answering gets to come back before the crawl stops.
+CRAWLGRAPH_PATIENCE = 30.0
