@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 from crawlgraph.errors import OptionError
@@ -77,15 +78,23 @@ def _parse(declaration: Option, text: str) -> Any:
 
 def nearest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the known name most like a mistyped one."""
-    names = sorted(known)
-    close = difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.5)
-    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(names)}."
+    choices = sorted(known)
+    close = difflib.get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
+    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices[:50])}."
 
 
 def text(value: str) -> str:
     if not value or not value.isprintable():
         raise ValueError("a line of text")
     return value
+
+
+def names(value: str) -> tuple[str, ...]:
+    return tuple(value.replace(",", " ").split())
+
+
+def path(value: str) -> Path:
+    return Path(text(value)).expanduser()
 
 
 def flag(value: str) -> bool:

@@ -14,9 +14,11 @@ from crawlgraph.declarations import (
     declared,
     flag,
     named,
+    names,
     number,
     option,
     parse_options,
+    path,
     regex,
     text,
 )
@@ -39,10 +41,6 @@ def _url_or_path(value: str) -> str:
     if urls.try_resolve(value, "http://site/") is None:
         raise ValueError("an http or https URL, or a path on the site")
     return value
-
-
-def _names(value: str) -> tuple[str, ...]:
-    return tuple(value.replace(",", " ").split())
 
 
 def _content(value: str) -> str:
@@ -74,15 +72,11 @@ def _header(value: str) -> tuple[str, str]:
     return header[1], header[2]
 
 
-def _path(value: str) -> Path:
-    return Path(text(value)).expanduser()
-
-
 @dataclass(frozen=True)
 class CrawlOptions:
     start: str = option(_start, "URL", "Where to start: a page, a sitemap or a bare host.", "")
     db: Path | None = option(
-        _path,
+        path,
         "FILE",
         "The crawl file; an unfinished one resumes. By default crawls/<host>/<UTC time>.db.",
         may_change=True,
@@ -91,7 +85,7 @@ class CrawlOptions:
     sitemap: tuple[str, ...] = option(
         _url_or_path, "URL", "A sitemap to read besides those that are found.", many=True
     )
-    urls: Path | None = option(_path, "FILE", "More URLs to crawl, as text, CSV or xlsx.")
+    urls: Path | None = option(path, "FILE", "More URLs to crawl, as text, CSV or xlsx.")
     max_pages: int | None = option(
         number(int, 1), "N", "Request at most this many internal URLs.", may_change=True
     )
@@ -117,7 +111,7 @@ class CrawlOptions:
     )
     subdomains: bool = option(flag, "", "Count the site's subdomains as the site.", False)
     drop_params: tuple[str, ...] = option(
-        _names, "NAMES", "Query parameters to take off internal URLs, as in 'utm_*,sid'.", ()
+        names, "NAMES", "Query parameters to take off internal URLs, as in 'utm_*,sid'.", ()
     )
     traps: str = option(choice("on", "off"), "on|off", "Stop following endless URL patterns.", "on")
     concurrency: int = option(
@@ -156,7 +150,7 @@ class CrawlOptions:
         text, "'NAME=VALUE; ...'", "Cookies to send.", secret=True, may_change=True
     )
     ca_file: Path | None = option(
-        _path, "FILE", "A PEM certificate to trust besides the public ones.", may_change=True
+        path, "FILE", "A PEM certificate to trust besides the public ones.", may_change=True
     )
     insecure: bool = option(
         flag, "", "Do not verify the start site's own certificate.", False, may_change=True

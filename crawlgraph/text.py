@@ -1,7 +1,7 @@
 """Words and shingles, in any script."""
 
 import unicodedata
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 
 # Scripts that are written without spaces, in which each character counts as a word.
 _UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "THAI")
@@ -37,9 +37,3 @@ def shingles(words: Sequence[str]) -> set[str]:
     if len(words) < 3:
         return {" ".join(words)} if words else set()
     return set(map(" ".join, zip(words, words[1:], words[2:], strict=False)))
-
-
-def similarity(one: Set[str], other: Set[str]) -> float:
-    """The Jaccard similarity of two sets of shingles. An empty text matches nothing."""
-    shared = len(one & other)
-    return shared / (len(one) + len(other) - shared) if shared else 0.0

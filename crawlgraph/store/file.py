@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from crawlgraph.errors import CrawlgraphError
 
 FORMAT = 1
+PROBE_PATH = "/crawlgraph-no-such-page-7f3a9c"
 _APPLICATION_ID = int.from_bytes(b"crgr")
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 
@@ -33,7 +34,7 @@ class Facts:
     surveyed: bool = False
     """The sitemaps have been read and the probe sent."""
     not_found_text: str | None = None
-    """The text of the site's 200 answer to a made-up URL."""
+    """The text of the site's 200 answer to the made-up URL PROBE_PATH."""
 
 
 def read_facts(connection: sqlite3.Connection) -> Facts:

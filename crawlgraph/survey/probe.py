@@ -7,8 +7,7 @@ from crawlgraph.fetching.robots import Robots
 from crawlgraph.fetching.visit import FetchError, Visit
 from crawlgraph.options import CrawlOptions
 from crawlgraph.site import Site
-
-PROBE_PATH = "/crawlgraph-no-such-page-7f3a9c"
+from crawlgraph.store.file import PROBE_PATH
 
 
 async def not_found_text(

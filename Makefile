@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+# `$(value …)` and the environment keep make and the shell from reading a URL's $, & and quotes.
+override URL := $(value URL)
+export URL
+
+.PHONY: audit test lint bench docs
+
+audit: .venv/installed  ## Audit URL=… with any ARGS=…, or else the demo shop
+	@if [ -n "$$URL" ]; then $(BIN)/crawlgraph audit "$$URL" $(ARGS); else $(BIN)/crawlgraph demo $(ARGS); fi
+
+test: .venv/installed
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/installed .venv-advertools/installed  ## Needs nginx and openjdk-17-doc
+	$(BIN)/python -m benchmarks.peers_compared .venv-advertools $(ARGS)
+
+docs: .venv/installed  ## Write the reference pages from the declarations
+	$(BIN)/python -m analysis.cli.reference docs
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("crawlgraph needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@echo "Setting up .venv, once"
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt -e .
+	@touch $@
+
+.venv-advertools/installed:
+	$(PYTHON) -m venv .venv-advertools
+	.venv-advertools/bin/pip install --quiet --disable-pip-version-check advertools==0.18.0 scrapy==2.19.0
+	@touch $@

@@ -1,0 +1,111 @@
+"""The results of analysing one crawl file: the Python API."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from analysis import issues
+from analysis.catalogue import REPORTS
+from analysis.graph import Graph
+from analysis.ignore import Rule, ignored, read_rules
+from analysis.options import AnalysisOptions
+from analysis.reports.folder import write_reports
+from analysis.structure.segments import chosen, segments
+from analysis.summary import summary
+from crawlgraph.declarations import parse_options
+from crawlgraph.store.reader import Reader
+
+
+def check_options(given: Mapping[str, object]) -> tuple[AnalysisOptions, list[str], list[Rule]]:
+    """The options, the `fail_on` gates and the `ignore` rules; all that needs no crawl."""
+    options = parse_options(AnalysisOptions, given)
+    gates = [gate.lower() for names in options.fail_on for gate in names]
+    issues.check_gates(gates)
+    return options, gates, read_rules(options.ignore) if options.ignore else []
+
+
+class Audit:
+    """Each report is an attribute with the name of its CSV file, computed when first used."""
+
+    def __init__(self, path: Path, given: Mapping[str, object]):
+        options, self._gates, self._rules = check_options(given)
+        self._tables: dict[str, pd.DataFrame] = {}
+        reader = Reader(path)
+        try:
+            self.graph = Graph(reader, options)
+            chosen(self.graph)
+        except BaseException:
+            reader.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.graph.reader.close()
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        if name not in REPORTS:
+            raise AttributeError(f"There is no report {name!r}; there are: {', '.join(REPORTS)}")
+        if name not in self._tables:
+            self._tables[name] = self._build(name)
+        return self._tables[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *REPORTS]
+
+    def _build(self, name: str) -> pd.DataFrame:
+        report, graph = REPORTS[name], self.graph
+        table = report.build(graph)
+        if report.issues and self._rules:
+            table = table[~ignored(table, report.about, self._rules)]
+        if graph.options.only is not None:
+            segment = segments(graph).name_of(np.flatnonzero(chosen(graph))[:1])[0]
+            is_about = table[report.about[0]].isin([segment, *graph.url[chosen(graph)]])
+            table = table[is_about | (table[report.about[-1]] == segment)]
+        if name == "segments":
+            table = table.assign(**self._issues_by_segment(table["segment"]))
+        return table.reset_index(drop=True)
+
+    def _issues_by_segment(self, names: "pd.Series[str]") -> dict[str, Any]:
+        graph, found = self.graph, self._findings
+        segment = segments(graph).name_of(pd.Index(graph.url).get_indexer(pd.Index(found["url"])))
+        severity = found["issue"].map(self.issues.set_index("issue")["severity"])
+        counted = {"issues": segment} | {
+            f"{level}_issues": segment[severity == level] for level in issues.SEVERITIES
+        }
+        return {
+            column: pd.Series(values).value_counts().reindex(names, fill_value=0).to_numpy()
+            for column, values in counted.items()
+        }
+
+    @cached_property
+    def _findings(self) -> pd.DataFrame:
+        return issues.findings(
+            {name: getattr(self, name) for name in REPORTS if REPORTS[name].issues}
+        )
+
+    @cached_property
+    def issues(self) -> pd.DataFrame:
+        return issues.issues(self._findings, int((chosen(self.graph) & self.graph.is_page).sum()))
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        return summary(self.graph, self.issues)
+
+    @property
+    def failing(self) -> list[str]:
+        """The issues that the `fail_on` option matches."""
+        return issues.failing(self.issues, self._gates)
+
+    def write(self, folder: str | Path) -> None:
+        """Write every report and both summaries into the folder."""
+        tables = {name: getattr(self, name) for name in ("issues", *REPORTS)}
+        write_reports(Path(folder), tables, self.summary)

@@ -1,0 +1,34 @@
+"""The list of analyses. Each gives one report."""
+
+from analysis import broken_links, orphans, pages, redirects, soft404s, traps
+from analysis.checks import canonicals, hreflang, links, on_page, sitemaps
+from analysis.likeness import clusters, duplicates
+from analysis.structure import anchors, connectivity, navigation, segments, table
+
+REPORTS = {
+    report.name: report
+    for report in (
+        pages.REPORT,
+        broken_links.REPORT,
+        orphans.REPORT,
+        duplicates.REPORT,
+        clusters.REPORT,
+        redirects.REPORT,
+        soft404s.REPORT,
+        traps.REPORT,
+        canonicals.REPORT,
+        sitemaps.REPORT,
+        hreflang.REPORT,
+        on_page.REPORT,
+        links.REPORT,
+        table.REPORT,
+        table.WEAK_SPOTS_REPORT,
+        navigation.REPORT,
+        connectivity.REPORT,
+        anchors.REPORT,
+        segments.REPORT,
+        segments.FLOW_REPORT,
+    )
+}
+
+ISSUES = {issue.name: (issue, report) for report in REPORTS.values() for issue in report.issues}

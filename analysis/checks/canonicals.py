@@ -1,0 +1,142 @@
+"""Canonicals that a search engine would ignore, or that take the long way."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.canonicals import (
+    canonical_end,
+    canonical_step,
+    differs_from_canonical,
+    honoured,
+)
+from analysis.coverage import broken, why_uncertain
+from analysis.findings import HIGH, LOW, MEDIUM, Issue, Report, findings_table
+from analysis.graph import NONE, Graph, look_up, numbers
+from analysis.reach import click_depth, inlinks, page_links
+from analysis.redirects import spell_chains
+from analysis.soft404s import is_soft_404
+from crawlgraph.items import State
+
+_POINT_AT_THE_PAGE = "Name the indexable page with the same content, or the page itself."
+
+LOOP = Issue(
+    "canonical_loop",
+    HIGH,
+    "The canonicals lead round in a circle, so all of them are ignored.",
+    _POINT_AT_THE_PAGE,
+)
+TO_ERROR = Issue(
+    "canonical_to_error",
+    HIGH,
+    "The canonical is an error or a soft 404, so it is ignored.",
+    _POINT_AT_THE_PAGE,
+)
+TO_NOINDEX = Issue(
+    "canonical_to_noindex",
+    HIGH,
+    "The canonical is noindex, so both pages may drop out of the index.",
+    _POINT_AT_THE_PAGE,
+)
+TO_BLOCKED = Issue(
+    "canonical_to_blocked",
+    MEDIUM,
+    "robots.txt blocks the canonical, so a search engine cannot confirm it.",
+    _POINT_AT_THE_PAGE,
+)
+TO_DIFFERENT = Issue(
+    "canonical_to_different_content",
+    MEDIUM,
+    "The canonical has other text, so it is likely to be ignored; if not, this page is lost.",
+    "Make the page its own canonical. That goes for the later pages of a listing too.",
+)
+SEVERAL = Issue(
+    "conflicting_canonicals",
+    MEDIUM,
+    "The page names more than one canonical, so all may be ignored.",
+    "Keep one, in the head or in the Link header.",
+)
+TO_REDIRECT = Issue(
+    "canonical_to_redirect",
+    MEDIUM,
+    "The canonical redirects, so the two signals disagree.",
+    "Name the URL at which the redirect ends.",
+)
+CHAIN = Issue(
+    "canonical_chain",
+    MEDIUM,
+    "The canonical names yet another canonical, which may not be followed.",
+    "Name the last page of the chain directly.",
+)
+OUTSIDE = Issue(
+    "canonical_outside",
+    LOW,
+    "The canonical is on another site, which asks search engines to show that site instead.",
+    "Leave it if the page is a copy, or this is a staging site; else name the page itself.",
+)
+VIA_VARIANT = Issue(
+    "linked_only_through_variant",
+    LOW,
+    "Every link goes to a variant, so the page gets their rank only if its canonical is honoured.",
+    "Link to the canonical URL itself.",
+)
+
+
+def canonicals(graph: Graph) -> pd.DataFrame:
+    step, end = canonical_step(graph), canonical_end(graph)
+    matters = graph.is_page & ~graph.noindex & ~is_soft_404(graph)
+    goes_on = matters & (look_up(step, step, NONE) != NONE)
+    chain = np.full(graph.count, None, object)
+    chain[goes_on] = [" -> ".join(urls) for urls in spell_chains(graph, step, numbers(goes_on))]
+    named, last = graph.urls_of(graph.canonical), graph.urls_of(end)
+
+    def ends_at(mask: np.ndarray) -> np.ndarray:
+        return matters & look_up(mask, end, False)
+
+    to_error, to_noindex = ends_at(broken(graph) | is_soft_404(graph)), ends_at(graph.noindex)
+    return findings_table(
+        graph,
+        [
+            (LOOP, goes_on & (end == NONE), chain),
+            (TO_ERROR, to_error, last),
+            (TO_NOINDEX, to_noindex & ~to_error, last),
+            (TO_BLOCKED, ends_at((graph.state == State.BLOCKED) & graph.internal), last),
+            (TO_DIFFERENT, matters & differs_from_canonical(graph) & ~to_error & ~to_noindex, last),
+            (SEVERAL, matters & (graph.counts("canonical_count") > 1), named),
+            (
+                TO_REDIRECT,
+                matters & (look_up(graph.redirect_to, graph.canonical, NONE) != NONE),
+                named,
+            ),
+            (CHAIN, goes_on & (end != NONE), chain),
+            (OUTSIDE, ends_at(~graph.internal), last),
+            (VIA_VARIANT, _linked_only_through_variant(graph), None),
+        ],
+    )
+
+
+def _linked_only_through_variant(graph: Graph) -> np.ndarray:
+    canonical = honoured(graph)
+    is_named = np.isin(np.arange(graph.count), canonical) & (click_depth(graph) != 0)
+    source, target = page_links(graph)[:, numbers(is_named)].nonzero()
+    target = numbers(is_named)[target]
+    is_named[target[canonical[source] != target]] = False  # A variant's own link does not count.
+    via_variant = np.isin(np.arange(graph.count), canonical[inlinks(graph) > 0])
+    return np.asarray(is_named & via_variant & (inlinks(graph) > 0) & (not why_uncertain(graph)))
+
+
+REPORT = Report(
+    "canonicals",
+    canonicals,
+    (
+        LOOP,
+        TO_ERROR,
+        TO_NOINDEX,
+        TO_BLOCKED,
+        TO_DIFFERENT,
+        SEVERAL,
+        TO_REDIRECT,
+        CHAIN,
+        OUTSIDE,
+        VIA_VARIANT,
+    ),
+)

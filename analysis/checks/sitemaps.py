@@ -1,0 +1,117 @@
+"""A sitemap should list the indexable pages, and nothing else."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.alternates import family
+from analysis.canonicals import honoured
+from analysis.coverage import broken
+from analysis.findings import HIGH, LOW, MEDIUM, Issue, Report, findings_table
+from analysis.graph import NONE, Graph
+from analysis.indexability import why_not_indexable
+from analysis.likeness.duplicates import distinct, merges_into
+from analysis.listings import is_later_page
+from analysis.soft404s import is_soft_404
+from crawlgraph.items import State
+from crawlgraph.store.links import Mask
+
+UNREADABLE = Issue(
+    "sitemap_unreadable",
+    HIGH,
+    "Search engines cannot use this sitemap, or a part of it.",
+    "Mend the file, or stop naming it in robots.txt and in sitemap indexes.",
+)
+ERROR = Issue(
+    "sitemap_error",
+    HIGH,
+    "The sitemap lists a URL that answers with an error or is a soft 404.",
+    "Restore the page, or take it out of the sitemap.",
+)
+BLOCKED = Issue(
+    "sitemap_blocked",
+    MEDIUM,
+    "The sitemap asks for a URL to be crawled, and robots.txt forbids it.",
+    "Allow the URL, or take it out of the sitemap.",
+)
+NOINDEX = Issue(
+    "sitemap_noindex",
+    MEDIUM,
+    "The sitemap asks for a page to be indexed, and the page forbids it.",
+    "Remove the noindex, or take the page out of the sitemap.",
+)
+REDIRECT = Issue(
+    "sitemap_redirect",
+    MEDIUM,
+    "The sitemap lists a URL that redirects.",
+    "List the URL at which the redirect ends.",
+)
+CANONICALISED = Issue(
+    "sitemap_canonicalised",
+    MEDIUM,
+    "The sitemap lists a variant, and so contradicts its canonical.",
+    "List the canonical URL instead.",
+)
+OUTSIDE = Issue(
+    "sitemap_outside",
+    MEDIUM,
+    "The sitemap lists URLs of another host, which search engines ignore.",
+    "List URLs on the site's own host. On a staging copy, this is to be expected.",
+)
+LACKING = Issue(
+    "not_in_sitemap",
+    LOW,
+    "The page is indexable but the sitemap lacks it, so its changes are noticed later.",
+    "Add it to the sitemap, or set noindex if it should not be found.",
+)
+
+# A sitemap that we did not fetch may be perfectly sound.
+_NOT_ITS_FAULT = "on another domain"
+
+
+def sitemaps(graph: Graph) -> pd.DataFrame:
+    listed, why = graph.in_sitemap, why_not_indexable(graph)
+    files = graph.reader.sitemaps()
+    problem = files["problem"].fillna("").astype(str)
+    unreadable = files[(problem != "") & ~problem.str.startswith(_NOT_ITS_FAULT)]
+    outside = files[files["outside"] > 0]
+    all_are_read = not ((problem != "") & (problem != "lists itself") & (problem != "empty")).any()
+    of_files = [
+        pd.DataFrame(
+            {"issue": issue.name, "url": table["url"], "detail": table[detail]}, dtype=object
+        )
+        for issue, table, detail in (
+            (UNREADABLE, unreadable, "problem"),
+            (OUTSIDE, outside, "outside"),
+        )
+    ]
+    of_pages = findings_table(
+        graph,
+        [
+            (
+                ERROR,
+                listed & (broken(graph) | is_soft_404(graph)),
+                np.where(graph.is_page, "soft 404", graph.status.astype(str)),
+            ),
+            (BLOCKED, listed & (graph.state == State.BLOCKED), None),
+            (NOINDEX, listed & graph.noindex, None),
+            (REDIRECT, listed & (graph.redirect_to != NONE), graph.urls_of(graph.redirect_to)),
+            (CANONICALISED, listed & (why == "canonical"), graph.urls_of(honoured(graph))),
+            (LACKING, _lacking(graph) & bool(all_are_read and listed.any()), None),
+        ],
+    )
+    return pd.concat([*of_files, of_pages], ignore_index=True)
+
+
+def _lacking(graph: Graph) -> Mask:
+    """A page is covered by an entry for its translation, or for another copy of itself."""
+    covered = np.isin(family(graph), family(graph)[graph.in_sitemap])
+    covered[merges_into(graph)[graph.in_sitemap & (merges_into(graph) != NONE)]] = True
+    points_away = (graph.canonical != NONE) & (graph.canonical != np.arange(graph.count))
+    return distinct(graph) & ~covered & ~is_later_page(graph) & ~points_away
+
+
+REPORT = Report(
+    "sitemaps",
+    sitemaps,
+    (UNREADABLE, ERROR, BLOCKED, NOINDEX, REDIRECT, CANONICALISED, OUTSIDE, LACKING),
+)

@@ -1,0 +1,41 @@
+"""Command-line flags, made from the declarations of options."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import click
+
+from crawlgraph.declarations import Option, declared
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def describe(name: str, option: Option) -> str:
+    parts = [option.help]
+    if option.many:
+        parts.append("May be repeated.")
+    if option.secret:
+        parts.append(f"Better given as CRAWLGRAPH_{name.upper()} in the environment.")
+    if option.default and not option.is_flag:
+        parts.append(f"Default: {option.default}.")
+    return " ".join(parts)
+
+
+def flags(options: type[Any], *without: str) -> Callable[[F], F]:
+    """Values arrive as text, and as None when not given; the declarations check them."""
+
+    def decorate(command: F) -> F:
+        for name, option in reversed(declared(options).items()):
+            if name not in without:
+                shape: dict[str, Any] = {"metavar": option.metavar, "multiple": True}
+                if option.is_flag:
+                    shape = {"is_flag": True, "default": None}
+                flag = f"--{name.replace('_', '-')}"
+                command = click.option(flag, help=describe(name, option), **shape)(command)
+        return command
+
+    return decorate
+
+
+def of(options: type[Any], given: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in given.items() if name in declared(options)}

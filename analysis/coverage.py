@@ -1,0 +1,108 @@
+"""How much of the site was read, and so how far a finding can be trusted."""
+
+from collections import Counter
+
+import numpy as np
+
+from analysis.findings import first_of
+from analysis.graph import Graph, Objects, once
+from crawlgraph import urls
+from crawlgraph.items import Reason, Revisit, State
+from crawlgraph.store.links import Mask
+
+_MOST_UNREAD = 0.01
+_CUT_SHORT = {
+    Reason.MAX_PAGES: "left by max_pages",
+    Reason.MAX_DEPTH: "beyond max_depth",
+    Reason.TRAP: "skipped as a trap",
+}
+
+
+@once
+def refused(graph: Graph) -> Mask:
+    """Turned away, which says nothing of what a visitor would get. Some sites say so with 999."""
+    by_status = np.isin(graph.status, (401, 403, 407, 429)) | (graph.status >= 600)
+    return by_status | (graph.reason == Reason.CHALLENGE)
+
+
+@once
+def broken(graph: Graph) -> Mask:
+    awaits_last_try = graph.column("revisit") == Revisit.LAST_TRY
+    return (graph.status >= 400) & ~refused(graph) & ~awaits_last_try & (graph.status != 408)
+
+
+@once
+def unread(graph: Graph) -> Mask:
+    no_answer = (graph.state != State.FETCHED) & (graph.state != State.BLOCKED)
+    of_no_use = refused(graph) | (graph.status >= 500) | (graph.status == 408)
+    return graph.internal & ((no_answer & (graph.reason != Reason.ACTION)) | of_no_use)
+
+
+@once
+def why_not_a_page(graph: Graph) -> Objects:
+    """In one word, for each URL that is not a page."""
+    return first_of(
+        [
+            (graph.is_page, None),
+            (graph.state == State.BLOCKED, "blocked"),
+            (graph.state != State.FETCHED, graph.state),
+            (refused(graph), "refused"),
+            (graph.status >= 400, "error"),
+            ((graph.redirect_to >= 0) | (graph.status >= 300), "redirect"),
+            (np.ones(graph.count, bool), "not_html"),
+        ],
+        graph.count,
+    )
+
+
+@once
+def why_incomplete(graph: Graph) -> list[str]:
+    reasons = Counter(graph.reason[graph.internal])
+    queued = int((graph.internal & (graph.state == State.QUEUED)).sum())
+    causes = [f"{queued:,} URLs still queued"] if queued else []
+    causes += [f"{reasons[key]:,} URLs {how}" for key, how in _CUT_SHORT.items() if reasons[key]]
+    if not causes and not graph.facts.finished:
+        causes.append("the crawl stopped before its end")
+    return causes
+
+
+@once
+def why_uncertain(graph: Graph) -> list[str]:
+    """Why no finding that an unread URL could overturn is confirmed."""
+    missed, known = int(unread(graph).sum()), int(graph.internal.sum())
+    too_many = [f"{missed:,} of {known:,} URLs unread"] if missed > _MOST_UNREAD * known else []
+    return why_incomplete(graph) + too_many
+
+
+@once
+def uncertain_folders(graph: Graph) -> set[str]:
+    """The first folders of unread URLs. An unread `/blog` may well be the index of `/blog/`."""
+    folders = set()
+    for url in graph.url[unread(graph)]:
+        folders.add(urls.first_folder(url))
+        if len(segments := urls.segments(url)) == 1 and "." not in segments[0]:
+            folders.add(f"/{segments[0]}/")
+    return folders
+
+
+def certainty(graph: Graph, of_urls: Objects) -> Objects:
+    doubt, folders = bool(why_uncertain(graph)), uncertain_folders(graph)
+    return np.array(
+        [
+            "candidate" if doubt or urls.first_folder(url) in folders else "confirmed"
+            for url in of_urls
+        ],
+        object,
+    )
+
+
+def unread_by_cause(graph: Graph) -> dict[str, int]:
+    answers = np.where(refused(graph), "refused", "server_error")
+    causes = first_of(
+        [(graph.state == State.FETCHED, answers), (graph.state == State.QUEUED, "queued")],
+        graph.count,
+    )
+    counted = Counter(
+        a or b for a, b in zip(causes[unread(graph)], graph.reason[unread(graph)], strict=True)
+    )
+    return {str(cause): count for cause, count in sorted(counted.items())}

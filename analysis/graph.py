@@ -1,0 +1,150 @@
+"""A crawl, loaded once as arrays. Every analysis is a function of this."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.options import AnalysisOptions
+from crawlgraph.items import FoundBy
+from crawlgraph.store.links import Ints, Mask
+from crawlgraph.store.reader import Reader
+
+Objects = NDArray[np.object_]
+Floats = NDArray[np.float64]
+
+NONE = -1
+"""In an array of URL numbers: no URL."""
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Graph:
+    """Every known URL, internal or not, has a number. They are numbered in the order of their
+    URLs, so that nothing depends on the order in which answers arrived. An array has one value
+    for each URL unless it says otherwise."""
+
+    def __init__(self, reader: Reader, options: AnalysisOptions):
+        self.reader = reader
+        self.facts = reader.facts
+        self.options = options
+        self.memo: dict[object, Any] = {}
+
+        urls = reader.urls()
+        self.count = len(urls)
+        by_url = np.array(sorted(range(self.count), key=list(urls["url"]).__getitem__), np.int32)
+        self._number_of_id = np.full(self.count + 1, NONE, np.int32)
+        self._number_of_id[by_url + 1] = np.arange(self.count)
+        self._urls = {name: urls[name].to_numpy()[by_url] for name in urls}
+        self._documents = reader.documents()
+        self._document_numbers = self._numbers(self._documents["id"].to_numpy())
+
+        self.url: Objects = self._urls["url"]
+        self.state: Objects = self._urls["state"]
+        self.reason: Objects = self._urls["reason"]
+        self.internal: Mask = self._urls["internal"].astype(bool)
+        self.found_by: Ints = self._urls["found_by"].astype(np.int32)
+        self.in_sitemap: Mask = self.found_by & FoundBy.SITEMAP.value != 0
+        self.status: Ints = self._urls["status"].astype(np.int32)
+        """0 where there is no answer."""
+        self.redirect_to = self._numbers(self._urls["redirect_to"])
+        self.is_page: Mask = np.zeros(self.count, bool)
+        self.is_page[self._document_numbers] = True
+        self.pages = numbers(self.is_page)
+        self.canonical = self._numbers(self.counts("canonical"))
+        self.next = self._numbers(self.counts("next"))
+        self.noindex: Mask = self.counts("noindex") != 0
+        self.word_count = self.counts("word_count")
+        self.title = self.column("title")
+        self.root = self.number(self.facts.root)
+
+        # A crawl may have stored one anchor twice; sorting them also fixes their numbers.
+        anchors = reader.anchors().groupby(["anchor", "rel", "nofollow"])
+        self.anchors = anchors.size().index.to_frame(index=False)
+        """By anchor number: `anchor`, `rel` and `nofollow`."""
+        links = reader.links().renumbered(by_url, self._number_of_id[1:])
+        self.links = replace(links, anchor=anchors.ngroup().to_numpy(np.int32)[links.anchor])
+        self.nofollow: Mask = self.anchors["nofollow"].to_numpy(bool)[self.links.anchor]
+        """By slot."""
+
+    def _numbers(self, ids: NDArray[Any]) -> Ints:
+        return self._number_of_id[ids.astype(np.int32)]
+
+    def number(self, url: str | None) -> int:
+        place = int(np.searchsorted(self.url, url)) if url else self.count
+        return place if place < self.count and self.url[place] == url else NONE
+
+    def column(self, name: str) -> Objects:
+        """A stored value of each URL or of its page; None where there is none."""
+        if name in self._urls:
+            return self._urls[name]
+        values = np.full(self.count, None, object)
+        values[self._document_numbers] = self._documents[name].to_numpy()
+        return values
+
+    def counts(self, name: str) -> Ints:
+        """A stored number of each page; 0 for other URLs."""
+        values = np.zeros(self.count, np.int32)
+        values[self._document_numbers] = self._documents[name].to_numpy()
+        return values
+
+    def text(self, page: int) -> str:
+        return self.reader.text(self._urls["id"][page])
+
+    def urls_of(self, numbers: Ints) -> Objects:
+        return cast(Objects, look_up(self.url, numbers, None))
+
+    @functools.cached_property
+    def hreflang(self) -> pd.DataFrame:
+        """`page`, `code` and `target`, the first and last as URL numbers."""
+        stored = self.reader.hreflang()
+        table = stored.assign(
+            **{end: self._numbers(stored[end].to_numpy()) for end in ("page", "target")}
+        )
+        return table.sort_values(["page", "code", "target"], ignore_index=True)
+
+    @functools.cached_property
+    def preference(self) -> Ints:
+        """For breaking ties: the shortest URL has the lowest value, and then the lowest URL."""
+        lengths = np.fromiter(map(len, self.url), np.int32, self.count)
+        return np.argsort(np.argsort(lengths, kind="stable")).astype(np.int32)
+
+
+def once(analysis: Callable[Concatenate[Graph, P], R]) -> Callable[Concatenate[Graph, P], R]:
+    """Compute a result once for each graph. Callers share it, and so must not change it."""
+
+    @functools.wraps(analysis)
+    def remembered(graph: Graph, /, *arguments: P.args, **named: P.kwargs) -> R:
+        key = (analysis, arguments, *named.items())
+        if key not in graph.memo:
+            graph.memo[key] = analysis(graph, *arguments, **named)
+        return cast(R, graph.memo[key])
+
+    return remembered
+
+
+def numbers(mask: Mask) -> Ints:
+    return np.flatnonzero(mask).astype(np.int32)
+
+
+def look_up(values: NDArray[Any], places: Ints, otherwise: object) -> NDArray[Any]:
+    """`values[places]`, with `otherwise` where a place is NONE."""
+    return np.append(values, np.array([otherwise], values.dtype))[places]
+
+
+def chain_ends(step: Ints) -> tuple[Ints, Ints]:
+    """Where each chain of pointers ends, or NONE if it loops; and its number of steps."""
+    moves = step != NONE
+    end = np.where(moves, step, np.arange(len(step), dtype=np.int32))
+    steps = moves.astype(np.int32)
+    moving = numbers(moves)
+    for _ in range(len(moving).bit_length()):  # Each round doubles the steps taken.
+        moving = moving[moves[end[moving]]]
+        steps[moving] += steps[end[moving]]
+        end[moving] = end[end[moving]]
+    return np.where(moves[end], NONE, end), steps

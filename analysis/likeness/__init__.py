@@ -1,0 +1,1 @@
+"""How alike pages are: duplicates, clusters, and the searches that find them."""

@@ -1,0 +1,112 @@
+"""The likely cause of a group of duplicates."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+
+import numpy as np
+
+from analysis.graph import Graph, once
+from analysis.likeness.groups import groups
+from analysis.likeness.texts import Shingles, jaccard, texts
+from crawlgraph import urls
+
+_PRINT = re.compile(r"(?<![a-z])print(able|er|view|version|friendly)?(?![a-z])", re.IGNORECASE)
+_INDEX_FILE = re.compile(r"/(index|default)\.(html?|php|aspx?)$")
+_SAMPLED_PAGES = 1_000
+_LONGEST_SAMPLED = 5_000
+_MANY_ON_THE_SITE = 5
+_MANY_IN_THE_GROUP = 20
+_ALIKE_WITHOUT_TEMPLATE = 0.5
+
+
+class Cause(StrEnum):
+    TEMPLATE = "template"
+    PRINT = "print"
+    PARAMETER = "parameter"
+    SLASH = "slash"
+    CASE = "case"
+    SCHEME = "scheme"
+    HOST = "host"
+    INDEX_FILE = "index_file"
+    COPY = "copy"
+
+
+def cause(graph: Graph, keep: int, others: Sequence[int]) -> Cause:
+    if _share_only_a_template(graph, keep, others):
+        return Cause.TEMPLATE
+    causes = Counter(_by_url(graph.url[keep], graph.url[other]) for other in others)
+    return causes.most_common(1)[0][0]
+
+
+def _by_url(one: str, other: str) -> Cause:
+    path, other_path = urls.path(one), urls.path(other)
+    if bool(_PRINT.search(urls.path_and_query(one))) != bool(
+        _PRINT.search(urls.path_and_query(other))
+    ):
+        return Cause.PRINT
+    if urls.path_and_query(one) == urls.path_and_query(other):
+        return Cause.SCHEME if urls.host(one) == urls.host(other) else Cause.HOST
+    if path.partition(";")[0] == other_path.partition(";")[0]:
+        return Cause.PARAMETER
+    if urls.segments(one) == urls.segments(other):
+        return Cause.SLASH
+    if path.lower().rstrip("/") == other_path.lower().rstrip("/"):
+        return Cause.CASE
+    if _INDEX_FILE.sub("", path).rstrip("/") == _INDEX_FILE.sub("", other_path).rstrip("/"):
+        return Cause.INDEX_FILE
+    return Cause.COPY
+
+
+def _share_only_a_template(graph: Graph, keep: int, others: Sequence[int]) -> bool:
+    """Whether the pages stop being alike once what stands on many pages is taken away."""
+    text = texts(graph)
+    titled = _one_per_title(graph, [keep, *others], 2 * _MANY_IN_THE_GROUP)
+    reworded = (
+        page
+        for page in others
+        if text.number[page] != text.number[keep]
+        and _by_url(graph.url[keep], graph.url[page]) is Cause.COPY
+    )
+    # The same title on the same text, or on a mere variant of the URL, is one page twice.
+    other = titled[1] if len(titled) > 1 else next(reworded, None)
+    if other is None:
+        return False
+    template = [_on_many_pages(graph), _widespread(graph, titled, _MANY_IN_THE_GROUP)]
+    own = [
+        shingles[~(_among(shingles, template[0]) | _among(shingles, template[1]))]
+        for shingles in (text.shingles(keep), text.shingles(other))
+    ]
+    return jaccard(*own) < _ALIKE_WITHOUT_TEMPLATE and len(own[0]) < len(text.shingles(keep)) / 2
+
+
+def _among(shingles: Shingles, many: Shingles) -> np.ndarray:
+    return np.searchsorted(many, shingles, "right") > np.searchsorted(many, shingles, "left")
+
+
+def _one_per_title(graph: Graph, pages: Iterable[int], most: int) -> list[int]:
+    first: dict[str | None, int] = {}
+    for page in pages:
+        first.setdefault(graph.title[page], page)
+        if len(first) == most:
+            break
+    return list(first.values())
+
+
+@once
+def _on_many_pages(graph: Graph) -> Shingles:
+    """Judged from an even sample that takes one page of a group, and one of a title."""
+    pages = texts(graph).first_page
+    pages = pages[graph.word_count[pages] <= _LONGEST_SAMPLED]
+    pages = pages[np.sort(np.unique(groups(graph).label[pages], return_index=True)[1])]
+    pages = pages[:: max(1, len(pages) // _SAMPLED_PAGES)]
+    return _widespread(graph, _one_per_title(graph, pages.tolist(), len(pages)), _MANY_ON_THE_SITE)
+
+
+def _widespread(graph: Graph, pages: Sequence[int], least: int) -> Shingles:
+    if len(pages) < least:
+        return np.zeros(0, np.int64)
+    everything = np.concatenate([texts(graph).shingles(page) for page in pages])
+    shingles, counts = np.unique(everything, return_counts=True)
+    return shingles[counts >= least]

@@ -1,0 +1,117 @@
+"""Which pages are duplicates of each other."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from analysis.alternates import mutual_alternates
+from analysis.canonicals import honoured
+from analysis.graph import NONE, Graph, numbers, once
+from analysis.likeness.hamming import CloseHashes
+from analysis.likeness.minhash import proposed_pairs
+from analysis.likeness.texts import texts
+from crawlgraph.store.links import Ints, Mask
+
+_MOST_FAILURES = 8
+"""Comparisons that a page may lose before it stops asking."""
+_MOST_TWINS = 32
+_CHUNK = 10_000
+
+
+class Groups:
+    """Connected sets of duplicates, of which none holds two hreflang alternates."""
+
+    def __init__(self, graph: Graph):
+        self.label: Ints = np.arange(graph.count, dtype=np.int32)
+        self.members: dict[int, list[int]] = {}
+        self.joins: dict[int, dict[int, float]] = defaultdict(dict)
+        """A tree over each group: the pages that a page was joined with, and their similarity."""
+        self._barred = {page: set(others) for page, others in mutual_alternates(graph).items()}
+
+    def can_join(self, one: int, other: int) -> bool:
+        small, large = self._by_size(one, other)
+        if small == large:
+            return False
+        if small not in self._barred:
+            return True
+        return not (self.label[list(self._barred[small])] == large).any()
+
+    def join(self, one: int, other: int, similarity: float) -> None:
+        small, large = self._by_size(one, other)
+        moved = self.members.pop(small, [small])
+        self.label[moved] = large
+        self.members.setdefault(large, [large]).extend(moved)
+        if small in self._barred:
+            self._barred.setdefault(large, set()).update(self._barred.pop(small))
+        self.joins[one][other] = self.joins[other][one] = similarity
+
+    def _by_size(self, one: int, other: int) -> list[int]:
+        labels = int(self.label[one]), int(self.label[other])
+        return sorted(labels, key=lambda label: len(self.members.get(label, ())))
+
+
+@once
+def groups(graph: Graph) -> Groups:
+    found = Groups(graph)
+    twins = _join_exact(graph, found)
+    failures = np.zeros(len(texts(graph).first_page), np.int32)
+    for one, other in _near_pairs(graph, found, failures):
+        pages = [twins.get(text) or [int(texts(graph).first_page[text])] for text in (one, other)]
+        similarity = texts(graph).similarity(pages[0][0], pages[1][0])
+        if graph.options.near_bits is None and similarity < graph.options.similarity:
+            failures[[one, other]] += 1
+            continue
+        for page in pages[0][:_MOST_TWINS]:
+            for candidate in pages[1][:_MOST_TWINS]:
+                if found.can_join(page, candidate):
+                    found.join(page, candidate, similarity)
+    return found
+
+
+def _join_exact(graph: Graph, found: Groups) -> dict[int, list[int]]:
+    """Returns the *twins*: by text number, a page of each group, where alternates split them."""
+    text, canonical = texts(graph).number, honoured(graph)
+    shared = numbers((text != NONE) & pd.Series(text).duplicated(keep=False).to_numpy())
+    heads: dict[int, list[int]] = defaultdict(list)
+    # A variant goes with its own canonical first, not with that page's twin in another region.
+    for page in shared[canonical[shared] != NONE].tolist():
+        if text[page] == text[canonical[page]] and found.can_join(page, canonical[page]):
+            found.join(page, int(canonical[page]), 1.0)
+    for page in shared.tolist():
+        for head in heads[text[page]][:_MOST_TWINS]:
+            if found.can_join(page, head):
+                found.join(page, head, 1.0)
+            if found.label[page] == found.label[head]:
+                break
+        else:
+            heads[text[page]].append(page)
+    return {int(number): pages for number, pages in heads.items() if len(pages) > 1}
+
+
+def _near_pairs(graph: Graph, found: Groups, failures: Ints) -> Iterator[tuple[int, int]]:
+    """Pairs of text numbers that are still worth comparing when their turn comes."""
+    all_texts, bits = texts(graph), graph.options.near_bits
+    page = all_texts.first_page
+    if bits is not None:
+        alternates = mutual_alternates(graph)
+
+        def may_be_duplicates(ones: Ints, others: Ints) -> Mask:
+            pairs = zip(page[ones].tolist(), page[others].tolist(), strict=True)
+            return np.array([other not in alternates.get(one, ()) for one, other in pairs], bool)
+
+        yield from CloseHashes(all_texts.simhash, bits, may_be_duplicates).pairs
+        return
+    ones, others = proposed_pairs(all_texts, graph.options.similarity)
+
+    def is_open(one: Ints, other: Ints) -> Mask:
+        apart = found.label[page[one]] != found.label[page[other]]
+        return np.asarray(apart & (np.minimum(failures[one], failures[other]) < _MOST_FAILURES))
+
+    for start in range(0, len(ones), _CHUNK):
+        one, other = ones[start : start + _CHUNK], others[start : start + _CHUNK]
+        still = is_open(one, other)
+        for pair in zip(one[still].tolist(), other[still].tolist(), strict=True):
+            if is_open(*pair):
+                yield pair

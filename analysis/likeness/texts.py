@@ -1,0 +1,77 @@
+"""Comparing the texts of pages: exactly, or quickly by their stored hashes."""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.graph import NONE, Floats, Graph, numbers, once
+from crawlgraph import text
+from crawlgraph.fingerprint import MINHASH_SIZE, MINHASH_TYPE
+from crawlgraph.store.links import Ints
+
+Shingles = NDArray[np.int64]
+"""Sorted hashes of shingles: a thirtieth of the memory of a set of strings."""
+
+_CACHED_PAGES = 60_000
+_CHUNK = 50_000
+
+
+def shingles_of(main_text: str) -> Shingles:
+    return np.sort(np.fromiter(map(hash, text.shingles(text.words(main_text))), np.int64))
+
+
+def jaccard(one: Shingles, other: Shingles) -> float:
+    """An empty text matches nothing."""
+    merged = np.concatenate((one, other))
+    merged.sort(kind="stable")
+    shared = int(np.count_nonzero(merged[1:] == merged[:-1]))
+    return shared / (len(merged) - shared) if shared else 0.0
+
+
+class Texts:
+    """Pages with the same `content_hash` share a *text number*; a page without words has NONE."""
+
+    def __init__(self, graph: Graph):
+        worded = numbers(graph.word_count > 0)
+        codes, _ = pd.factorize(graph.column("content_hash")[worded])
+        self.number: Ints = np.full(graph.count, NONE, np.int32)
+        self.number[worded] = codes
+        self.first_page: Ints = worded[np.unique(codes, return_index=True)[1]]
+        """By text number, as are `simhash` and `minhash`."""
+        simhashes, minhashes = (
+            b"".join(graph.column(name)[self.first_page]) for name in ("simhash", "minhash")
+        )
+        self.simhash = np.frombuffer(simhashes, ">u8").astype(np.uint64)
+        self.minhash = np.frombuffer(minhashes, MINHASH_TYPE).reshape(-1, MINHASH_SIZE)
+        self._shingles = lru_cache(_CACHED_PAGES)(
+            lambda number: shingles_of(graph.text(self.first_page[number]))
+        )
+
+    def shingles(self, page: int) -> Shingles:
+        return self._shingles(int(self.number[page]))
+
+    def similarity(self, one: int, other: int) -> float:
+        """Of two pages with words, measured on their texts."""
+        if self.number[one] == self.number[other]:
+            return 1.0
+        return jaccard(self.shingles(one), self.shingles(other))
+
+    def estimates(self, ones: Ints, others: Ints) -> Floats:
+        """The similarities of pairs of text numbers, by MinHash: right to about 0.04."""
+        agreeing = np.empty(len(ones))
+        for start in range(0, len(ones), _CHUNK):
+            part = slice(start, start + _CHUNK)
+            same = self.minhash[ones[part]] == self.minhash[others[part]]
+            agreeing[part] = np.bitwise_count(same.view(np.uint64)).sum(axis=1)
+        return agreeing / MINHASH_SIZE
+
+    def distance(self, one: int, other: int) -> int:
+        """The bits in which the SimHashes of two pages differ."""
+        return int(self.simhash[self.number[one]] ^ self.simhash[self.number[other]]).bit_count()
+
+
+@once
+def texts(graph: Graph) -> Texts:
+    return Texts(graph)

@@ -1,0 +1,1 @@
+"""Reports only format: what they show has been worked out already."""

@@ -1,0 +1,60 @@
+"""What is printed when an analysis ends: one screen on a terminal, a few lines off one."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from analysis.reports.markdown import shown
+from crawlgraph import urls
+
+_TOP_PAGES = 5
+_TOP_ISSUES = 8
+_COLOURS = {"high": "red", "medium": "yellow", "low": "dim"}
+
+
+def print_summary(summary: Mapping[str, Any], issues: pd.DataFrame, folder: Path) -> None:
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    state = "complete" if summary["complete"] else "incomplete"
+    headline = f"{summary['root'] or 'No root yet'}: health {shown(summary['health_score'])} of 100"
+    console.print(headline, style="bold")
+    console.print(
+        f"{summary['pages']:,} pages ({summary['indexable_pages']:,} indexable), "
+        f"{summary['links']:,} links, depth up to {shown(summary['max_depth'])}; crawl {state}"
+    )
+    for note in summary["notes"]:
+        console.print(note, style="yellow")
+    if console.is_terminal:
+        console.print("", _pages(summary), "", _issues(issues), "", sep="\n", soft_wrap=False)
+    else:
+        worst = [f"{it.issue} ({it.urls:,})" for it in issues.head(_TOP_PAGES).itertuples()]
+        console.print(
+            f"Issues: {len(issues)}" + (f"; the worst: {', '.join(worst)}" if worst else "")
+        )
+    console.print(f"Reports are in {folder}; begin with summary.md or issues.csv")
+
+
+def _pages(summary: Mapping[str, Any]) -> Table:
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Rank", justify="right", min_width=6)
+    table.add_column("Top pages", no_wrap=True, overflow="ellipsis", max_width=70)
+    for page in summary["top_by_rank"][:_TOP_PAGES]:
+        table.add_row(f"{page['pagerank']:.1%}", Text(urls.path_and_query(page["url"])))
+    return table
+
+
+def _issues(issues: pd.DataFrame) -> Table | str:
+    if issues.empty:
+        return "No issue was found."
+    table = Table(box=None, pad_edge=False)
+    table.add_column("URLs", justify="right", min_width=6)
+    for name in (f"Top issues, of {len(issues)}", "Severity", "Rows in"):
+        table.add_column(name)
+    for it in issues.head(_TOP_ISSUES).to_dict("records"):
+        severity = Text(it["severity"], _COLOURS[it["severity"]])
+        table.add_row(f"{it['urls']:,}", it["issue"], severity, it["file"])
+    return table

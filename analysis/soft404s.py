@@ -1,0 +1,133 @@
+"""Pages that answer 200 but say that there is no page."""
+
+import re
+from urllib.parse import unquote
+
+import numpy as np
+import pandas as pd
+
+from analysis.findings import HIGH, Issue, Report
+from analysis.graph import NONE, Floats, Graph, numbers, once
+from analysis.likeness.texts import Shingles, jaccard, shingles_of, texts
+from crawlgraph import urls
+from crawlgraph.fingerprint import MINHASH_TYPE, fingerprint
+from crawlgraph.store.file import PROBE_PATH
+from crawlgraph.store.links import Mask
+
+SOFT_404 = Issue(
+    "soft_404",
+    HIGH,
+    "The page says that it does not exist but answers 200, so links to it look sound and are not.",
+    "Answer 404 or 410, or redirect to a replacement, and mend the links that lead here.",
+)
+
+_PHRASES = (
+    r"\bnot found\b|\bnothing (was )?found\b|\bno such page\b|\bpage (is )?(missing|unavailable)\b",
+    r"\b(page|product|item|article|post|content|url)\b.{0,40}\b(no longer (exists|available)"
+    r"|does(n['’]t| not) exist|(can['’]t|can ?not|could(n['’]t| not)) be found)",
+    r"\b(can['’]t|can ?not|could(n['’]t| not)) find (that|this|the|your) page",
+    r"nicht gefunden|seite existiert nicht|niet gevonden|hittades inte|ikke (funnet|fundet)",
+    r"ei löy(dy|tynyt)|introuvable|non trouvée?|page n['’]existe pas|non trovat[ao]",
+    r"n(o|ão) (se )?(ha |foi )?encontr(ad[ao]|ó)|página (no|não) existe|nu a fost găsit",
+    r"nie (została )?(z|od)nalezion[aoy]|nenalezen|nebyla nalezena|nenájden|nem található",
+    r"bulunamadı|δεν? βρέθηκε|не найден|не знайден|не е намерен|страница не существует",
+    r"غير موجود|לא נמצא|یافت نشد|पेज नहीं मिला|पृष्ठ नहीं मिला|tidak ditemukan|không tìm thấy|ไม่พบ",
+    r"見つかりません|ページは存在しません|页面(未找到|不存在)|頁面(未找到|不存在)|找不到(页面|頁面|网页|網頁)",
+    r"未找到页面|찾을 수 없",
+    # The number alone, or with a word for error: "Item 404" and "Peugeot 404" are pages.
+    r"(^|[|:–—·-] )404( ?[|:–—·!]| -|$)|\b(error|erreur|fehler|errore?|erro|ошибка|błąd):? 404\b"
+    r"|\b404[ -](error|fehler)\b",
+)
+_WORDING = re.compile("|".join(_PHRASES))
+
+_SHORT = 100
+_LIKE_THE_PROBE = 0.9
+_SCORE_OF_WORDING = 0.9
+_SCORE_OF_A_HINT = 0.4
+
+
+@once
+def _says_not_found(graph: Graph) -> Mask:
+    says = np.zeros(graph.count, bool)
+    # A long page cannot score above the default threshold, so it is read only for a lower one.
+    read = graph.is_page & (
+        (graph.word_count < _SHORT) | (graph.options.soft_404_threshold < _SCORE_OF_A_HINT)
+    )
+    for names in (graph.title, graph.column("h1")):
+        says[read] |= [
+            bool(name and _WORDING.search(name.lower())) for name in names[read]
+        ] or False
+    return says
+
+
+@once
+def _likeness_to_probe(graph: Graph) -> Floats:
+    """How similar each page is to the site's answer for a made-up URL, where it is close."""
+    likeness = np.zeros(graph.count)
+    root, answer = graph.facts.root, graph.facts.not_found_text
+    if not root or not answer:
+        return likeness
+    bare = _without_echo(answer, urls.origin(root) + PROBE_PATH)
+    probes, hashes = (shingles_of(answer), shingles_of(bare)), fingerprint(bare)
+    if hashes.minhash is None or (
+        graph.root != NONE and _likeness(graph, graph.root, probes) >= _LIKE_THE_PROBE
+    ):
+        return likeness
+    text = texts(graph)
+    signature = np.frombuffer(bytes.fromhex(hashes.minhash), MINHASH_TYPE)
+    # An echoed path is most of a short answer, so there the estimate says little.
+    close = (text.minhash == signature).mean(axis=1) >= (0.1 if hashes.word_count < 50 else 0.4)
+    worded = numbers((text.number != NONE) & (graph.word_count < 2 * hashes.word_count + 50))
+    for page in worded[close[text.number[worded]]].tolist():
+        likeness[page] = _likeness(graph, page, probes)
+    return likeness
+
+
+def _likeness(graph: Graph, page: int, probes: tuple[Shingles, Shingles]) -> float:
+    if graph.word_count[page] == 0:
+        return 0.0
+    bare = shingles_of(_without_echo(graph.text(page), graph.url[page]))
+    return max(jaccard(texts(graph).shingles(page), probes[0]), jaccard(bare, probes[1]))
+
+
+def _without_echo(text: str, url: str) -> str:
+    """Error pages often quote the address that was asked for."""
+    path = urls.path(url)
+    for echo in (url, urls.path_and_query(url), path, path.strip("/")):
+        for form in (echo, unquote(echo)):
+            if form and form in text:
+                return text.replace(form, " ")
+    return text
+
+
+@once
+def score(graph: Graph) -> Floats:
+    wording = _says_not_found(graph) * np.where(
+        graph.word_count < _SHORT, _SCORE_OF_WORDING, _SCORE_OF_A_HINT
+    )
+    likeness = _likeness_to_probe(graph)
+    scores = np.maximum(wording, np.where(likeness >= _LIKE_THE_PROBE, likeness, 0.8 * likeness))
+    scores[np.arange(graph.count) == graph.root] = 0
+    return np.asarray(scores)
+
+
+@once
+def is_soft_404(graph: Graph) -> Mask:
+    return score(graph) > graph.options.soft_404_threshold
+
+
+def soft_404s(graph: Graph) -> pd.DataFrame:
+    rows = numbers(is_soft_404(graph))
+    by_wording = _says_not_found(graph)[rows] & (_likeness_to_probe(graph)[rows] < _LIKE_THE_PROBE)
+    return pd.DataFrame(
+        {
+            "url": graph.url[rows],
+            "score": score(graph)[rows],
+            "evidence": np.where(by_wording, "error wording", "like the answer to a made-up URL"),
+            "title": graph.title[rows],
+            "issue": SOFT_404.name,
+        }
+    )
+
+
+REPORT = Report("soft_404s", soft_404s, (SOFT_404,))

@@ -1,0 +1,104 @@
+"""Which links are navigation: by their position, or because they repeat across pages."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from analysis.findings import Report
+from analysis.graph import Floats, Graph, numbers, once
+from analysis.occurrences import POSITION_NAMES
+from analysis.reach import column_counts, depth_over, links_to_pages, reached
+from crawlgraph import urls
+from crawlgraph.items import Position
+from crawlgraph.store.links import Ints, Mask
+
+_FEWEST_PAGES = 5
+_SHARE_OF_SITE = 0.5
+_FEWEST_IN_FOLDER = 20
+_SHARE_OF_FOLDER = 0.8
+
+
+def _same_links(graph: Graph, slots: Mask) -> tuple[Ints, Ints, csr_array]:
+    """Links with the same target, position and anchor are the same. Returns a number for each
+    chosen slot's link, a slot for each link, and which pages hold which link."""
+    links = graph.links
+    place = links.target[slots].astype(np.int64) * len(POSITION_NAMES) + links.position[slots]
+    key = place * len(graph.anchors) + links.anchor[slots]
+    _, first, number = np.unique(key, return_index=True, return_inverse=True)
+    columns = np.zeros(len(slots), np.int32)
+    columns[slots] = number
+    return (
+        columns[slots],
+        numbers(slots)[first],
+        links.matrix(slots, columns, len(first)).astype(bool),
+    )
+
+
+@once
+def by_repetition(graph: Graph) -> Mask:
+    """By slot: in content by its markup, but on most pages of the site or of a large folder."""
+    links = graph.links
+    slots = links.at(Position.CONTENT)
+    occurrences = np.bincount(links.target[slots], links.repeats()[slots], graph.count)
+    slots &= occurrences[links.target] >= _FEWEST_PAGES
+    number, _, held = _same_links(graph, slots)
+    pages = column_counts(held)
+    repeated = (pages >= _FEWEST_PAGES) & (pages > _SHARE_OF_SITE * len(graph.pages))
+
+    folders = np.array([urls.first_folder(url) for url in graph.url[graph.pages]], object)
+    folder, names = pd.factorize(folders)
+    member = csr_array(
+        (np.ones(len(folder), np.int32), (folder, graph.pages)), (len(names), graph.count)
+    )
+    within, size = (member @ held).tocoo(), np.bincount(folder)
+    is_menu = (size[within.row] >= _FEWEST_IN_FOLDER) & (
+        within.data >= _SHARE_OF_FOLDER * size[within.row]
+    )
+    repeated[within.col[is_menu]] = True
+    slots[slots] = repeated[number]
+    return slots
+
+
+@once
+def is_navigation(graph: Graph) -> Mask:
+    """By slot."""
+    return ~graph.links.at(Position.CONTENT) | by_repetition(graph)
+
+
+@once
+def content_links(graph: Graph) -> csr_array:
+    """Occurrences of content links between pages."""
+    return links_to_pages(graph, ~is_navigation(graph))
+
+
+@once
+def _reached_by_content(graph: Graph) -> csr_array:
+    return reached(graph, ~is_navigation(graph))
+
+
+@once
+def content_inlinks(graph: Graph) -> Ints:
+    return column_counts(_reached_by_content(graph))
+
+
+@once
+def content_depth(graph: Graph) -> Floats:
+    return depth_over(graph, _reached_by_content(graph))
+
+
+def navigation(graph: Graph) -> pd.DataFrame:
+    links = graph.links
+    _, slots, held = _same_links(graph, is_navigation(graph) & graph.internal[links.target])
+    table = pd.DataFrame(
+        {
+            "target": graph.url[links.target[slots]],
+            "anchor": graph.anchors["anchor"].to_numpy(object)[links.anchor[slots]],
+            "position": POSITION_NAMES[links.position[slots]],
+            "pages": column_counts(held),
+            "decided_by": np.where(by_repetition(graph)[slots], "repetition", "position"),
+        }
+    )
+    return table.sort_values("pages", ascending=False, kind="stable", ignore_index=True)
+
+
+REPORT = Report("navigation", navigation, about=("target",))

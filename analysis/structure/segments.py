@@ -1,0 +1,120 @@
+"""The parts of a site, and the rank that flows between them."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from analysis.findings import Report
+from analysis.graph import NONE, Graph, Objects, look_up, once
+from analysis.indexability import indexable
+from analysis.rank import ranking
+from analysis.reach import click_depth
+from crawlgraph import urls
+from crawlgraph.declarations import nearest
+from crawlgraph.errors import OptionError
+from crawlgraph.store.links import Ints, Mask
+
+_UNMATCHED = "other"
+
+
+@dataclass(frozen=True)
+class Segments:
+    names: Objects
+    number: Ints
+    """Each internal URL's place in `names`; NONE for outside URLs."""
+
+    def name_of(self, rows: Ints) -> Objects:
+        return look_up(self.names, self.number[rows], None)
+
+
+@once
+def segments(graph: Graph) -> Segments:
+    internal = graph.url[graph.internal]
+    named = (
+        [_by_pattern(graph, url) for url in internal]
+        if graph.options.segment
+        else _by_folder(internal)
+    )
+    codes, names = pd.factorize(np.array(named, object), sort=True)
+    number = np.full(graph.count, NONE, np.int32)
+    number[graph.internal] = codes
+    return Segments(np.asarray(names, object), number)
+
+
+def _by_pattern(graph: Graph, url: str) -> str:
+    path = urls.path_and_query(url)
+    matching = (
+        name for name, regex in graph.options.segment if regex.search(path) or regex.search(url)
+    )
+    return next(matching, _UNMATCHED)
+
+
+def _by_folder(internal: Objects) -> list[str]:
+    """`/blog` goes with `/blog/post`. `/about/`, with nothing below it, is no segment."""
+    parts = [urls.segments(url) for url in internal]
+    has_pages_below = Counter(part[0] for part in parts if len(part) > 1)
+    return [f"/{part[0]}/" if part and part[0] in has_pages_below else "/" for part in parts]
+
+
+@once
+def chosen(graph: Graph) -> Mask:
+    """The internal URLs that reports and exports are about: all, or those of `--only`."""
+    only = graph.options.only
+    if only is None:
+        return graph.internal
+    names = list(segments(graph).names)
+    for name in (only, f"/{only.strip('/')}/"):
+        if name in names:
+            return np.asarray(segments(graph).number == names.index(name))
+    raise OptionError(f"No URL is in a segment named {only!r}. {nearest(only, names)}")
+
+
+@once
+def _flow(graph: Graph) -> csr_array:
+    rank, parts = ranking(graph), segments(graph)
+    count = len(rank.ranked)
+    member = csr_array(
+        (np.ones(count), (np.arange(count), parts.number[rank.ranked])), (count, len(parts.names))
+    )
+    return csr_array(member.T @ (rank.flow @ member))
+
+
+def segment_table(graph: Graph) -> pd.DataFrame:
+    """The audit adds each segment's issues."""
+    parts, flow, pages = segments(graph), _flow(graph), graph.pages
+    figures = pd.DataFrame(
+        {
+            "indexable": indexable(graph)[pages],
+            "depth": click_depth(graph)[pages],
+            "rank": ranking(graph).rank[pages],
+        }
+    ).groupby(parts.number[pages])
+    table = figures.agg(
+        pages=("depth", "size"),
+        indexable=("indexable", "sum"),
+        average_depth=("depth", "mean"),
+        max_depth=("depth", "max"),
+        rank_share=("rank", "sum"),
+    ).astype({"max_depth": "Int64"})
+    present = table.index.to_numpy(int)
+    table.insert(0, "segment", parts.names[present])
+    table["rank_in"] = (flow.sum(axis=0) - flow.diagonal())[present].round(12)
+    table["rank_out"] = (flow.sum(axis=1) - flow.diagonal())[present].round(12)
+    return table.sort_values(["pages", "segment"], ascending=[False, True], ignore_index=True)
+
+
+def segment_flow(graph: Graph) -> pd.DataFrame:
+    flow, names = _flow(graph).tocoo(), segments(graph).names
+    table = pd.DataFrame(
+        {"source": names[flow.row], "target": names[flow.col], "rank": flow.data.round(12)}
+    )
+    return table.sort_values(
+        ["rank", "source", "target"], ascending=[False, True, True], ignore_index=True
+    )
+
+
+REPORT = Report("segments", segment_table, about=("segment",))
+FLOW_REPORT = Report("segment_flow", segment_flow, about=("source", "target"))

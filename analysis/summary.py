@@ -1,0 +1,156 @@
+"""The figures of the site as a whole."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis import coverage, orphans
+from analysis.graph import Floats, Graph
+from analysis.indexability import indexable
+from analysis.issues import health_score
+from analysis.likeness.clusters import are_approximate
+from analysis.likeness.duplicates import duplicate_groups
+from analysis.likeness.hamming import EXACT_UP_TO
+from analysis.pages import authority
+from analysis.rank import ranking
+from analysis.reach import click_depth, outlinks, page_links
+from analysis.soft404s import is_soft_404
+from analysis.structure import connectivity, fragility
+from analysis.structure.hits import hits
+from analysis.structure.navigation import by_repetition, content_depth, is_navigation
+from analysis.structure.segments import chosen
+from analysis.structure.table import is_dead_end, is_navigation_only
+from crawlgraph.items import Reason, State
+
+_TOP = 10
+
+
+def summary(graph: Graph, issues: pd.DataFrame) -> dict[str, Any]:
+    facts = graph.facts
+    figures = {
+        "root": facts.root,
+        "label": facts.options.get("label"),
+        "started": facts.started,
+        "finished": facts.finished,
+        "only": graph.options.only,
+        "complete": not coverage.why_incomplete(graph),
+        "notes": _notes(graph),
+        "health_score": health_score(issues) if len(graph.pages) else None,
+        "health_breakdown": dict(zip(issues["issue"], issues["points_lost"], strict=True)),
+        **_counts(graph),
+        **_shape(graph),
+        **_tops(graph),
+    }
+    return {name: _plain(value) for name, value in figures.items()}
+
+
+def _counts(graph: Graph) -> dict[str, Any]:
+    kinds = orphans.kinds(graph)
+    internal, repeats = graph.internal[graph.links.target], graph.links.repeats()
+    guessed = by_repetition(graph)
+    return {
+        "urls": graph.internal.sum(),
+        "pages": len(graph.pages),
+        "indexable_pages": indexable(graph).sum(),
+        "unread": coverage.unread(graph).sum(),
+        "unread_by_cause": coverage.unread_by_cause(graph),
+        "blocked": (graph.internal & (graph.state == State.BLOCKED)).sum(),
+        "actions_skipped": (graph.internal & (graph.reason == Reason.ACTION)).sum(),
+        "links": page_links(graph).nnz,
+        "link_occurrences": page_links(graph).sum(),
+        "navigation_links": {
+            "by_position": repeats[internal & is_navigation(graph) & ~guessed].sum(),
+            "by_repetition": repeats[internal & guessed].sum(),
+        },
+        "orphans": kinds[orphans.ORPHAN].sum(),
+        "unreachable": kinds[orphans.UNREACHABLE].sum(),
+        "near_orphans": kinds[orphans.NEAR_ORPHAN].sum(),
+        "deep_pages": kinds[orphans.DEEP].sum(),
+        "dead_ends": is_dead_end(graph).sum(),
+        "navigation_only_pages": is_navigation_only(graph).sum(),
+        "soft_404s": is_soft_404(graph).sum(),
+        "duplicate_groups": len(duplicate_groups(graph)),
+    }
+
+
+def _shape(graph: Graph) -> dict[str, Any]:
+    pages = graph.pages
+    depth, by_content = (
+        pd.Series(it(graph)[pages]).dropna().astype(int) for it in (click_depth, content_depth)
+    )
+    shares = pd.Series(outlinks(graph)[pages]).value_counts(normalize=True).sort_index()
+    component = connectivity.components(graph)
+    deep, sound = orphans.kinds(graph)[orphans.DEEP].sum(), indexable(graph).sum()
+    return {
+        "average_out_degree": pd.Series(outlinks(graph)[pages]).mean(),
+        "average_depth": depth.mean(),
+        "max_depth": depth.max(),
+        "pages_by_depth": {
+            str(clicks): count for clicks, count in depth.value_counts().sort_index().items()
+        },
+        "average_content_depth": by_content.mean(),
+        "crawl_efficiency": 1 - deep / sound if sound else None,
+        "structural_entropy": abs((shares * np.log2(shares)).sum()),
+        "strong_components": component.max(initial=0),
+        "largest_component": (component == 1).sum(),
+        **asdict(connectivity.paths(graph)),
+        "reciprocity": connectivity.reciprocity(graph),
+        "one_way_links": connectivity.one_way(graph).nnz,
+        "rank_model": graph.options.rank_model,
+        "wasted_rank": np.nansum(ranking(graph).wasted),
+    }
+
+
+def _tops(graph: Graph) -> dict[str, Any]:
+    pages = graph.pages
+
+    def top(name: str, values: Floats) -> list[dict[str, Any]]:
+        rows = np.flatnonzero(chosen(graph)[pages] & (values > 0))
+        rows = rows[np.lexsort((graph.preference[pages[rows]], -values[rows]))[:_TOP]]
+        return [{"url": graph.url[pages[row]], name: values[row]} for row in rows]
+
+    hub, hits_authority = hits(graph)
+    behind = np.where(click_depth(graph) > 0, np.nan_to_num(fragility.dominated(graph)), 0)
+    return {
+        "top_by_rank": top("pagerank", ranking(graph).rank[pages]),
+        "top_by_authority": top("authority", authority(graph)[pages]),
+        "most_linked": top("link_occurrences", page_links(graph).sum(axis=0)[pages]),
+        "top_hubs": top("hits_hub", hub),
+        "top_hits_authorities": top("hits_authority", hits_authority),
+        "most_fragile": top("dominated", behind[pages].astype(int)),
+    }
+
+
+def _notes(graph: Graph) -> list[str]:
+    notes = []
+    if doubts := coverage.why_uncertain(graph):
+        notes.append(f"Orphans and depths are candidates, not confirmed: {'; '.join(doubts)}.")
+    elif folders := sorted(coverage.uncertain_folders(graph)):
+        shown = ", ".join(folders[:5]) + (" and others" if len(folders) > 5 else "")
+        notes.append(f"Orphans and depths in {shown} are candidates, since a URL there is unread.")
+    cut_off = np.isnan(click_depth(graph)[graph.pages]).sum()
+    if cut_off > len(graph.pages) / 2:
+        notes.append(
+            f"No path leads from the root to {cut_off:,} of {len(graph.pages):,} pages. The root "
+            "may be wrong, or the site's links may need JavaScript."
+        )
+    if not fragility.is_computed(graph):
+        notes.append(
+            f"Fragility is left out above {fragility.MOST_LINKS:,} links: pass --fragility."
+        )
+    if are_approximate(graph):
+        notes.append(f"Clusters are approximate above {EXACT_UP_TO:,} distinct texts.")
+    return notes
+
+
+def _plain(value: Any) -> Any:
+    """As JSON has them: no numpy types, no NaN, and 12 significant digits."""
+    if isinstance(value, dict):
+        return {key: _plain(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    if isinstance(value, float):
+        return None if np.isnan(value) else float(f"{value:.12g}")
+    return value.item() if isinstance(value, np.generic) else value

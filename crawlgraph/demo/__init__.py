@@ -1,0 +1,1 @@
+"""A small shop with each kind of fault planted, served on loopback."""
