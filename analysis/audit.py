@@ -10,7 +10,7 @@ import pandas as pd
 
 from analysis import issues
 from analysis.catalogue import REPORTS
-from analysis.graph import Graph
+from analysis.graph import Graph, numbers
 from analysis.ignore import Rule, ignored, read_rules
 from analysis.options import AnalysisOptions
 from analysis.reports.folder import write_reports
@@ -67,7 +67,7 @@ class Audit:
         if report.issues and self._rules:
             table = table[~ignored(table, report.about, self._rules)]
         if graph.options.only is not None:
-            segment = segments(graph).name_of(np.flatnonzero(chosen(graph))[:1])[0]
+            segment = segments(graph).name_of(numbers(chosen(graph))[:1])[0]
             is_about = table[report.about[0]].isin([segment, *graph.url[chosen(graph)]])
             table = table[is_about | (table[report.about[-1]] == segment)]
         if name == "segments":
@@ -76,7 +76,9 @@ class Audit:
 
     def _issues_by_segment(self, names: "pd.Series[str]") -> dict[str, Any]:
         graph, found = self.graph, self._findings
-        segment = segments(graph).name_of(pd.Index(graph.url).get_indexer(pd.Index(found["url"])))
+        segment = segments(graph).name_of(
+            pd.Index(graph.url).get_indexer(pd.Index(found["url"])).astype(np.int32)
+        )
         severity = found["issue"].map(self.issues.set_index("issue")["severity"])
         counted = {"issues": segment} | {
             f"{level}_issues": segment[severity == level] for level in issues.SEVERITIES

@@ -68,7 +68,7 @@ class Graph:
         self.anchors = anchors.size().index.to_frame(index=False)
         """By anchor number: `anchor`, `rel` and `nofollow`."""
         links = reader.links().renumbered(by_url, self._number_of_id[1:])
-        self.links = replace(links, anchor=anchors.ngroup().to_numpy(np.int32)[links.anchor])
+        self.links = replace(links, anchor=np.array(anchors.ngroup(), np.int32)[links.anchor])
         self.nofollow: Mask = self.anchors["nofollow"].to_numpy(bool)[self.links.anchor]
         """By slot."""
 

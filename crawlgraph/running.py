@@ -10,6 +10,7 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
 from crawlgraph.errors import CrawlgraphError
+from crawlgraph.second_core import relax_collector
 from crawlgraph.spiders.site import SiteSpider
 
 logger = logging.getLogger(__name__)
@@ -26,6 +27,7 @@ def crawl(given: Mapping[str, object]) -> Path:
 def run(process: AsyncCrawlerProcess, crawler: Crawler, given: Mapping[str, object]) -> Path:
     """Raises CrawlgraphError unless the crawl finished."""
     task = process.crawl(crawler, **given)
+    relax_collector()
     process.start()
     if task.done() and not task.cancelled():
         task.result()

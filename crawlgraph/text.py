@@ -1,5 +1,6 @@
 """Words and shingles, in any script."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -21,6 +22,9 @@ class _WordBoundaries(dict[int, str]):
 
 
 _BOUNDARIES = _WordBoundaries()
+# Translating bytes is several times as fast, so the table is kept for what is not ASCII.
+_ASCII_BOUNDARIES = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_OTHER_SCRIPTS = re.compile(r"[^\0-\x7f][^!-~]*")
 
 
 def collapse(text: str) -> str:
@@ -29,7 +33,10 @@ def collapse(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Runs of letters, marks and digits, lower-cased; each Han, kana or Thai character is one."""
-    return text.lower().translate(_BOUNDARIES).split()
+    spaced = text.lower().encode().translate(_ASCII_BOUNDARIES).decode()
+    if not spaced.isascii():
+        spaced = _OTHER_SCRIPTS.sub(lambda run: run[0].translate(_BOUNDARIES), spaced)
+    return spaced.split()
 
 
 def shingles(words: Sequence[str]) -> set[str]:

@@ -12,6 +12,7 @@ from analysis.indexability import indexable
 from analysis.occurrences import every_link, link_table
 from analysis.rank import ranking
 from analysis.reach import click_depth, inlinks, outlinks
+from analysis.reports.csv import plain_values
 from analysis.structure.navigation import is_navigation
 from analysis.structure.segments import chosen, segments
 
@@ -93,6 +94,6 @@ def distinct_edges(graph: Graph) -> Iterator[pd.DataFrame]:
 
 def as_dicts(table: pd.DataFrame) -> Iterator[dict[str, object]]:
     """Rows of plain Python values, with None for what is unknown."""
-    columns = [table[name].to_numpy(object, na_value=None).tolist() for name in table]
+    columns = [plain_values(table[name]) for name in table]
     names = list(table.columns)
     return (dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.alternates import family
-from analysis.findings import HIGH, LOW, MEDIUM, Issue, Report
+from analysis.findings import HIGH, LOW, MEDIUM, Issue, Report, first_of
 from analysis.graph import NONE, Graph, numbers
 from analysis.likeness.duplicates import distinct
 from analysis.likeness.hamming import EXACT_UP_TO, CloseHashes
@@ -63,7 +63,7 @@ def clusters(graph: Graph) -> pd.DataFrame:
             "size": table["size"],
             "risk": risk,
             "title": table["title"],
-            "issue": np.where(competes, np.array(COMPETING.name, object), None),
+            "issue": first_of([(competes.to_numpy(bool), COMPETING.name)], len(table)),
         }
     )
 

@@ -46,7 +46,7 @@ class Texts:
         self.simhash = np.frombuffer(simhashes, ">u8").astype(np.uint64)
         self.minhash = np.frombuffer(minhashes, MINHASH_TYPE).reshape(-1, MINHASH_SIZE)
         self._shingles = lru_cache(_CACHED_PAGES)(
-            lambda number: shingles_of(graph.text(self.first_page[number]))
+            lambda number: shingles_of(graph.text(int(self.first_page[number])))
         )
 
     def shingles(self, page: int) -> Shingles:

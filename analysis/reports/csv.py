@@ -24,8 +24,13 @@ def write_csv(path: Path, tables: Iterable[pd.DataFrame]) -> None:
                 writer.writerows(zip(*(_cells(part[name]) for name in part), strict=True))
 
 
+def plain_values(column: "pd.Series[Any]") -> list[Any]:
+    """Python's own values, with None for what is unknown."""
+    return column.to_numpy(object, na_value=None).tolist()  # type: ignore[call-overload]
+
+
 def _cells(column: "pd.Series[Any]") -> list[object]:
-    values = column.to_numpy(object, na_value=None).tolist()
+    values = plain_values(column)
     if column.dtype.kind == "f":
         return [None if value is None else f"{value:.12g}" for value in values]
     if column.dtype.kind == "b":

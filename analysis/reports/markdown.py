@@ -26,7 +26,7 @@ def shown(value: object, style: str = ",.2f") -> str:
     return format(value, style if isinstance(value, float) else ",")
 
 
-def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+def _table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
     names = list(header)
     lines = [names, ["---"] * len(names), *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
@@ -66,8 +66,8 @@ def markdown(summary: Mapping[str, Any], issues: pd.DataFrame, segments: pd.Data
         )
         for it in segments.head(_MOST_SEGMENTS).itertuples()
     )
-    header = ("Segment", "Pages", "Average depth", "Rank share", "Findings")
-    parts += ["## Largest segments", _table(header, segment_rows)]
+    columns = ("Segment", "Pages", "Average depth", "Rank share", "Findings")
+    parts += ["## Largest segments", _table(columns, segment_rows)]
     for name, title in _TOPS.items():
         if top := summary[name]:
             rows = ([shown(value, ".4f") for value in row.values()] for row in top)

@@ -23,7 +23,7 @@ def from_headers(values: Iterable[str]) -> list[str]:
 
 
 def from_meta(content: str) -> list[str]:
-    directives = []
+    directives: list[str] = []
     for part in re.split("[,;]", content.lower()):
         directives += [" ".join(part.split())] if ":" in part else part.split()
     return directives

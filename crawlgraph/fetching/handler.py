@@ -91,7 +91,7 @@ class HttpHandler(BaseDownloadHandler):
         visit, url, proxy = visit_of(request), request.url, request.meta.get("proxy")
         headers = {"User-Agent": self._options.user_agent, "Accept": _ACCEPT}
         if request.headers:
-            headers.update(request.headers.to_unicode_dict())
+            headers |= {str(name): it for name, it in request.headers.to_unicode_dict().items()}
         for_proxy = None
         if proxy and url.startswith("https:") and "Proxy-Authorization" in headers:
             for_proxy = {"Proxy-Authorization": headers.pop("Proxy-Authorization")}

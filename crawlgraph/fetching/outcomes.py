@@ -18,11 +18,14 @@ def answered(answer: Answer, site: Site, options: CrawlOptions) -> Pair:
     try:
         return read_answer(answer, site, options)
     except Exception as error:
-        logger.warning("Could not read %s: %r", answer.url, error)
-        logger.debug("The error was raised here:", exc_info=True)
-        detail = repr(error)[:200]
-        page = PageItem(answer.url, State.FAILED, Reason.ERROR, detail, status=answer.status)
-        return page, LinksItem(answer.url)
+        return unreadable(answer, error)
+
+
+def unreadable(answer: Answer, error: Exception) -> Pair:
+    logger.warning("Could not read %s: %r", answer.url, error)
+    logger.debug("The error was raised here:", exc_info=error)
+    page = PageItem(answer.url, State.FAILED, Reason.ERROR, repr(error)[:200], status=answer.status)
+    return page, LinksItem(answer.url)
 
 
 def unanswered(url: str, error: FetchError) -> Pair:

@@ -14,9 +14,9 @@ from twisted.python.failure import Failure
 
 from crawlgraph import limits, urls
 from crawlgraph.errors import CrawlgraphError
-from crawlgraph.extraction.answer import Answer
+from crawlgraph.extraction.answer import Answer, read_answer
 from crawlgraph.fetching.client import Client
-from crawlgraph.fetching.outcomes import Pair, answered, unanswered
+from crawlgraph.fetching.outcomes import Pair, unanswered, unreadable
 from crawlgraph.fetching.pace import retry_after
 from crawlgraph.fetching.robots import Robots
 from crawlgraph.fetching.visit import FetchError, answer_of, visit_of
@@ -26,6 +26,7 @@ from crawlgraph.frontier.outside import OutsideCheck
 from crawlgraph.frontier.queue import Frontier, Job
 from crawlgraph.items import FoundBy, LinksItem, PageItem, Revisit
 from crawlgraph.opening import Opening, now, open_crawl
+from crawlgraph.second_core import SecondCore
 from crawlgraph.site import Site
 from crawlgraph.store.writer import Writer
 from crawlgraph.survey.probe import not_found_text
@@ -52,6 +53,7 @@ class SiteSpider(Spider):
         self.file, self.options, self._listed = opening.file, opening.options, opening.listed
         self._client = Client(crawler)
         self.robots = Robots(self._client, self.options)
+        self.second_core = SecondCore()
         self.failure: BaseException | None = None
         """What ended the crawl early, other than a signal."""
         self._is_whole = True
@@ -84,7 +86,7 @@ class SiteSpider(Spider):
         if facts.root is None:
             entrance = await RootFinder(self._client, self.robots, self.options).find()
             facts.root, facts.public = entrance.root, self._client.public
-            facts.start_sitemap = entrance.sitemap and entrance.sitemap.url
+            facts.start_sitemap = entrance.sitemap.url if entrance.sitemap else None
         self._take_on(facts.root)
         if entrance:
             async for output in self._store_entrance(entrance):
@@ -161,9 +163,14 @@ class SiteSpider(Spider):
         else:
             yield self._client.request(job.url, job.visit, errback=self._on_no_answer)
 
-    def parse(self, response: Response, **_: Any) -> Pair:
+    async def parse(self, response: Response, **_: Any) -> Pair:
         assert response.request is not None
-        pair = answered(answer_of(response), self.site, self.options)
+        answer = answer_of(response)
+        try:
+            size = len(answer.body)
+            pair = await self.second_core.call(size, read_answer, answer, self.site, self.options)
+        except Exception as error:
+            return unreadable(answer, error)
         if pair[0].redirect_to and b"Set-Cookie" in response.headers and response.status != 200:
             pair[0].revisit = Revisit.COOKIE
         told_to_stay_away = retry_after(response) > limits.RETRY_AFTER_SECONDS
@@ -191,13 +198,14 @@ class SiteSpider(Spider):
         self._is_whole = self._is_whole and isinstance(error, CrawlgraphError)
         self.failure = self.failure or error
 
-    def closed(self, reason: str) -> None:
+    async def closed(self, reason: str) -> None:
         try:
             if self._is_whole:
                 self.file.commit()
         except sqlite3.Error as error:
             self._note_failure(error)
         self.file.close()
+        await self.second_core.close()
 
 
 def _revisited(pair: Pair, is_final: bool) -> Pair:
