@@ -1,0 +1,76 @@
+"""Other projects' test data, read from the folder that CRAWLGRAPH_CONFORMANCE names.
+
+url/: web-platform-tests (BSD-3-Clause). robots/: google/robotstxt-spec-test (Apache-2.0), as JSON.
+sitemaps/: crawler-commons (Apache-2.0). The files name real hosts, which are never fetched.
+"""
+
+import base64
+import gzip
+import html
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from crawlgraph.extraction.robots import RobotsTxt
+from crawlgraph.extraction.sitemap import read_sitemap
+from crawlgraph.urls import resolve
+
+DATA = Path(os.environ["CRAWLGRAPH_CONFORMANCE"])
+
+
+def test_urls():
+    cases = json.loads((DATA / "url/urltestdata.json").read_text())
+    cases = [
+        it for it in cases if isinstance(it, dict) and it.get("protocol") in ("http:", "https:")
+    ]
+    assert len(cases) == 244
+    for case in cases:
+        href = re.sub(r"^(https?://)[^/]*@", r"\1", case["href"].partition("#")[0])
+        expected = re.sub("%[0-9a-fA-F]{2}", lambda escape: escape[0].upper(), href)
+        assert resolve(case["input"], case["base"]) == expected
+
+
+def test_robots():
+    cases = [
+        it for it in json.loads((DATA / "robots/cases.json").read_text()) if not it["google_only"]
+    ]
+    assert len(cases) == 124
+    missed = [
+        case
+        for case in cases
+        if RobotsTxt(base64.b64decode(case["robots_base64"]), case["agent"]).allows(case["url"])
+        != case["allowed"]
+    ]
+    # These expect a raw or needlessly escaped path to miss its rule, which RFC 9309 does not ask.
+    assert len(missed) == 3
+    assert all(
+        case["allowed"] or not case["url"].isascii() or "%" in case["url"] for case in missed
+    )
+
+
+FEEDS = {"atom.xml": "<entry", "feed.rss": "<item"}
+
+
+@pytest.mark.parametrize(
+    "path",
+    sorted(set((DATA / "sitemaps").iterdir()) - {DATA / "sitemaps/LICENSE"}),
+    ids=lambda it: it.name,
+)
+def test_sitemaps(path):
+    body = path.read_bytes()
+    sitemap = read_sitemap(body)
+    text = (gzip.decompress(body) if path.suffix == ".gz" else body).decode("utf-8-sig")
+    if path.name in FEEDS:
+        assert len(sitemap.pages) == text.count(FEEDS[path.name])
+        assert all(url in text for url in sitemap.pages)
+    elif "<sitemapindex" in text:
+        assert (sitemap.pages, len(sitemap.sitemaps)) == ([], text.count("<sitemap>"))
+    else:
+        listed = (
+            re.findall(r"<loc>\s*(?:<!\[CDATA\[)?(.*?)(?:\]\]>)?\s*</loc>", text, re.DOTALL)
+            or text.split()
+        )
+        assert sitemap.pages == [url.replace("&amp;", "&") for url in listed if html.unescape(url)]

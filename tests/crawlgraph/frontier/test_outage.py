@@ -1,0 +1,60 @@
+import time
+
+import pytest
+
+from tests.rig.server import Raw, Reply
+from tests.rig.sites import page, sitemap, status, tree
+
+ROUTES = tree(300) | {"/sitemap.xml": sitemap("/lost"), "/lost": page()}
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [status(403), status(502), Raw(reset=True), Reply("<title>Just a moment...</title>")],
+    ids=["firewall", "gateway", "reset", "challenge"],
+)
+def test_a_site_that_goes_down_midway_stops_the_crawl_resumable(serve, crawl, trouble):
+    server = serve(
+        {"*": lambda request: trouble if len(server.seen) > 60 else ROUTES.get(request.path)}
+    )
+    site = crawl(server, exits=1)
+    assert "the site is down or is turning it away" in site.log
+    assert f"crawlgraph crawl {server.url} --db {site.db}" in site.log
+    assert {row["state"] for row in site.urls.values()} == {"fetched", "queued"}
+    assert site.report("broken_links") == []
+    assert {row["certainty"] for row in site.report("orphans")} == {"candidate"}
+    assert len(server.counts) < 120
+
+    server.routes = ROUTES
+    resumed = crawl(server, db=site.db)
+    assert resumed.pages == ROUTES.keys() - {"/sitemap.xml"}
+    assert resumed.found("orphans")["orphan"] == {"/lost"}
+
+
+def test_a_site_that_goes_down_on_its_last_pages_has_no_broken_links(serve, crawl):
+    server = serve(
+        {
+            "/": lambda request: status(500) if request.nth > 1 else page("/a", "/b"),
+            "/a": status(500),
+            "/b": status(500),
+        }
+    )
+    assert crawl(server, exits=1).report("broken_links") == []
+
+
+def test_a_short_outage_is_waited_out(serve, crawl):
+    def restarting(request):
+        is_down = len(server.seen) > 60 and time.monotonic() < server.seen[60].time + 1
+        return status(502) if is_down else ROUTES.get(request.path)
+
+    server = serve({"*": restarting})
+    site = crawl(server, settings={"CRAWLGRAPH_PATIENCE": 3}, max_pages=301)
+    assert site.pages == ROUTES.keys() - {"/sitemap.xml"}
+
+
+def test_many_pages_that_really_are_forbidden_or_broken_do_not_stop_it(crawl):
+    forbidden = {f"/members/{n}": status(403) for n in range(60)}
+    broken = {f"/crash/{n}": status(500) for n in range(30)}
+    site = crawl({"/": page(*forbidden, *broken, "/last"), "/last": page(), **forbidden, **broken})
+    assert site.pages == {"/", "/last"}
+    assert {row["target"] for row in site.report("broken_links")} == set(broken)

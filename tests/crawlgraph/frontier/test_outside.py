@@ -1,0 +1,43 @@
+import itertools
+
+from tests.rig.server import Raw
+from tests.rig.sites import page, plain, redirect, status
+
+
+def test_each_outside_target_is_checked_once_and_politely(serve, crawl):
+    other = serve(
+        {
+            "/robots.txt": plain("User-agent: *\nDisallow: /private"),
+            "/fine": page("/further"),
+            "/moved": redirect("/gone"),
+            "/refuses": status(403),
+            "/odd": status(999),
+        }
+    )
+    down = serve({"*": Raw(reset=True)})
+    links = [
+        other.origin + path for path in ("/fine", "/gone", "/moved", "/refuses", "/odd", "/private")
+    ]
+    site = crawl({"/": page("/a", down.url, *links), "/a": page(*links[:2])}, check_external="true")
+    assert other.counts == dict.fromkeys(
+        ["/robots.txt", "/fine", "/gone", "/moved", "/refuses", "/odd"], 1
+    )
+    assert min(b.time - a.time for a, b in itertools.pairwise(other.seen)) > 0.1
+    broken = {(row["source"], row["target"], row["issue"]) for row in site.report("broken_links")}
+    assert broken == {
+        (source, links[n], "broken_outside_link") for source, n in [("/", 1), ("/", 2), ("/a", 1)]
+    }
+    assert set(site.urls) == {"/", "/a"}
+
+
+def test_a_host_that_keeps_refusing_is_left_alone(serve, crawl):
+    other = serve({"/robots.txt": plain(""), "*": status(429)})
+    site = crawl({"/": page(*(f"{other.url}{n}" for n in range(20)))}, check_external="true")
+    assert len(other.counts) == 4
+    assert site.report("broken_links") == []
+
+
+def test_an_outside_link_that_leads_back_is_crawled_as_the_sites_own(serve, crawl):
+    server = serve({"/back": page()})
+    server.routes["/"] = page(serve({"/": redirect(f"{server.url}back")}).url)
+    assert crawl(server, check_external="true").pages == {"/", "/back"}

@@ -1,0 +1,1 @@
+"""Servers, sites and runners for the tests."""
