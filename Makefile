@@ -18,8 +18,9 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/installed .venv-advertools/installed  ## Needs nginx and openjdk-17-doc
+bench: .venv/installed .venv-advertools/installed  ## See docs/performance.md
 	$(BIN)/python -m benchmarks.peers_compared .venv-advertools $(ARGS)
+	$(BIN)/python -m benchmarks.manners
 
 docs: .venv/installed  ## Write the reference pages from the declarations
 	$(BIN)/python -m analysis.cli.reference docs

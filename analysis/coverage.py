@@ -22,7 +22,7 @@ _CUT_SHORT = {
 def refused(graph: Graph) -> Mask:
     """Turned away, which says nothing of what a visitor would get. Some sites say so with 999."""
     by_status = np.isin(graph.status, (401, 403, 407, 429)) | (graph.status >= 600)
-    return by_status | (graph.reason == Reason.CHALLENGE)
+    return by_status | (graph.reason == Reason.CHALLENGE) | (graph.reason == Reason.RETRY_LATER)
 
 
 @once

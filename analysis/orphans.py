@@ -61,7 +61,7 @@ def kinds(graph: Graph) -> dict[Issue, Mask]:
 def severity_score(graph: Graph) -> Ints:
     """What is lost if a page is not found: 100 for a substantial one that the sitemap lists."""
     substance = np.minimum(graph.word_count / _SUBSTANTIAL_WORDS, 1)
-    score = 20 + 55 * substance + graph.in_sitemap * (10 + 15 * substance)
+    score = 10 + 65 * substance + graph.in_sitemap * (5 + 20 * substance)
     return np.round(np.where(distinct(graph), score, score / 5)).astype(np.int32)
 
 

@@ -44,6 +44,7 @@ class Reason(StrEnum):
     # Fetched, but the answer is of no use
     CHALLENGE = "challenge"
     BAD_LOCATION = "bad_location"
+    RETRY_LATER = "retry_later"
 
 
 class Revisit(StrEnum):

@@ -25,7 +25,7 @@ from crawlgraph.declarations import (
 from crawlgraph.errors import OptionError
 
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:[/?#]|$))")
-_USER_INFO = re.compile(r"^((?:https?://)?)([^/?#]*)@", re.IGNORECASE)
+_USER_INFO = re.compile(r"^((?:\w+://)?)([^/?#]*)@")
 
 
 def _start(value: str) -> str:
@@ -34,7 +34,7 @@ def _start(value: str) -> str:
     url = urls.try_resolve(value if has_scheme else f"http://{value}")
     if url is None or value.startswith(("/", ".")):
         raise ValueError("an http or https URL, or a host such as example.com")
-    return url if has_scheme else url.removeprefix("http://")
+    return url if has_scheme or re.match("[^/]*:80(/|$)", value) else url.removeprefix("http://")
 
 
 def _url_or_path(value: str) -> str:

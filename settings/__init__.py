@@ -28,6 +28,7 @@ SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
 SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 CONCURRENT_ITEMS = 1
 WARN_ON_GENERATOR_RETURN_VALUE = False
+FEED_MODE = "create"
 
 # Nothing but http and https is fetched, and no port listens.
 DOWNLOAD_HANDLERS = {

@@ -26,7 +26,7 @@ def shown(value: object, style: str = ",.2f") -> str:
     return format(value, style if isinstance(value, float) else ",")
 
 
-def _table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
+def table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
     names = list(header)
     lines = [names, ["---"] * len(names), *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
@@ -54,8 +54,8 @@ def markdown(summary: Mapping[str, Any], issues: pd.DataFrame, segments: pd.Data
         for it in issues.itertuples()
     )
     header = ("Issue", "Severity", "URLs", "Points lost", "How to fix", "Rows in")
-    parts += ["## Issues", _table(header, issue_rows) if len(issues) else "None was found."]
-    parts += ["## Figures", _table(("Figure", "Value"), _figures(summary).items())]
+    parts += ["## Issues", table(header, issue_rows) if len(issues) else "None was found."]
+    parts += ["## Figures", table(("Figure", "Value"), _figures(summary).items())]
     segment_rows = (
         (
             shown(it.segment),
@@ -67,11 +67,11 @@ def markdown(summary: Mapping[str, Any], issues: pd.DataFrame, segments: pd.Data
         for it in segments.head(_MOST_SEGMENTS).itertuples()
     )
     columns = ("Segment", "Pages", "Average depth", "Rank share", "Findings")
-    parts += ["## Largest segments", _table(columns, segment_rows)]
+    parts += ["## Largest segments", table(columns, segment_rows)]
     for name, title in _TOPS.items():
         if top := summary[name]:
             rows = ([shown(value, ".4f") for value in row.values()] for row in top)
-            parts += [f"## {title}", _table(top[0], rows)]
+            parts += [f"## {title}", table(top[0], rows)]
     return "\n\n".join(parts) + "\n"
 
 

@@ -22,12 +22,12 @@ _ERASE = "\r\x1b[K"
 
 
 class QuietFormatter(LogFormatter):
-    """Spares the cost of describing each page, and keeps a site's text out of the log."""
+    """Spares the cost of describing each request and item."""
 
     def crawled(self, *_: Any, **__: Any) -> Any:
         return None
 
-    scraped = download_error = item_error = spider_error = crawled
+    scraped = crawled
 
 
 class Progress(logging.Filter):

@@ -66,6 +66,8 @@ def parse(url: str, body: bytes, charset: str | None, site: Site) -> Tree:
         if "href" in markup.lower():
             fallback.tag = "div"
             fallback.set_inner_html(markup)
+            fallback.remove("base, meta, title")
+            fallback.tag = "noscript"
     dom.remove("template")
     base = dom.select_one("base[href]")
     base_url = None if base is None else urls.try_resolve(base.attr("href") or "", url)

@@ -91,7 +91,7 @@ class HttpHandler(BaseDownloadHandler):
         visit, url, proxy = visit_of(request), request.url, request.meta.get("proxy")
         headers = {"User-Agent": self._options.user_agent, "Accept": _ACCEPT}
         if request.headers:
-            headers |= {str(name): it for name, it in request.headers.to_unicode_dict().items()}
+            headers.update(request.headers.to_tuple_list())
         for_proxy = None
         if proxy and url.startswith("https:") and "Proxy-Authorization" in headers:
             for_proxy = {"Proxy-Authorization": headers.pop("Proxy-Authorization")}
@@ -101,7 +101,7 @@ class HttpHandler(BaseDownloadHandler):
         session = self._guarded if visit.public_only and not proxy else self._unguarded
         began = time.perf_counter()
         async with session.get(
-            URL(url, encoded=True),
+            _verbatim(url),
             headers=headers,
             allow_redirects=False,
             ssl=self._verification(url),
@@ -115,6 +115,14 @@ class HttpHandler(BaseDownloadHandler):
     async def close(self) -> None:
         await self._guarded.close()
         await self._unguarded.close()
+
+
+def _verbatim(url: str) -> URL:
+    """With its query given as part of the path, yarl does not even drop an empty one."""
+    scheme, _, authority = urls.origin(url).partition("://")
+    return URL.build(
+        scheme=scheme, authority=authority, path=urls.path_and_query(url), encoded=True
+    )
 
 
 async def _read_body(response: aiohttp.ClientResponse, visit: Visit) -> bytes:

@@ -88,7 +88,8 @@ class Traps:
         if not entry.vouched:
             pattern = pattern_of(entry.url)
             record = self._records.get(pattern)
-            if record and max(record.barren_run, self._run_of_copies) >= LONG_RUN:
+            run = record.barren_run if record and record.staleness >= _SPENT else 0
+            if record and max(run, self._run_of_copies) >= LONG_RUN:
                 return re.sub("%[A-P]{2}", _restore_escape, pattern)
         return repeats_itself(entry.url)
 

@@ -23,7 +23,7 @@ def read_sheets(path: Path) -> list[list[list[str]]]:
     except OSError as error:
         raise OptionError(f"Cannot read {path}: {error.strerror}.") from None
     except (CalamineError, csv.Error, UnicodeError) as error:
-        raise OptionError(f"{path} is not a readable text, CSV or xlsx file: {error}.") from None
+        raise OptionError(f"{path} cannot be read as text, CSV or xlsx: {error}.") from None
     return [[[str(cell).strip() for cell in row] for row in sheet] for sheet in sheets]
 
 
@@ -54,5 +54,15 @@ def _separator(lines: list[str]) -> str:
         widths = {len(row) for row in split}
         is_table = len(split) > len(body) / 2 and (has_header or len(widths) == 1 < len(split))
         if is_table and len(split) > best_rows:
+            if not has_header and candidate != "\t" and _may_be_whole_urls(filled, split):
+                raise csv.Error(
+                    f"each {candidate!r} could be a separator or part of a URL; add a header row "
+                    "if it is a table, or else put the URLs in quotes"
+                )
             best, best_rows = candidate, len(split)
     return best
+
+
+def _may_be_whole_urls(lines: list[str], rows: list[list[str]]) -> bool:
+    is_unbroken = all(len(line.split()) == 1 and '"' not in line for line in lines)
+    return is_unbroken and any("?" in row[0] or "@" in row[0] for row in rows)

@@ -1,5 +1,6 @@
 """The spider: surveys a site, then requests what the frontier hands out."""
 
+import asyncio
 import logging
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
@@ -24,7 +25,7 @@ from crawlgraph.frontier.cookies import CookieChains
 from crawlgraph.frontier.outage import Watch
 from crawlgraph.frontier.outside import OutsideCheck
 from crawlgraph.frontier.queue import Frontier, Job
-from crawlgraph.items import FoundBy, LinksItem, PageItem, Revisit
+from crawlgraph.items import FoundBy, LinksItem, PageItem, Reason, Revisit
 from crawlgraph.opening import Opening, now, open_crawl
 from crawlgraph.second_core import SecondCore
 from crawlgraph.site import Site
@@ -36,6 +37,9 @@ from crawlgraph.survey.sitemaps import Sitemaps
 logger = logging.getLogger(__name__)
 
 Output = Request | PageItem | LinksItem
+
+_GRACE_SECONDS = 1.0
+"""For the answers that are on their way when the crawl is told to stop."""
 
 
 class SiteSpider(Spider):
@@ -74,6 +78,9 @@ class SiteSpider(Spider):
         try:
             async for output in self._crawl():
                 yield output
+        except asyncio.CancelledError:
+            asyncio.get_running_loop().call_later(_GRACE_SECONDS, self._stop_at_once)
+            raise
         except IgnoreRequest:
             return  # The crawl was told to stop while a request waited for its turn.
         except Exception as error:
@@ -173,8 +180,10 @@ class SiteSpider(Spider):
             return unreadable(answer, error)
         if pair[0].redirect_to and b"Set-Cookie" in response.headers and response.status != 200:
             pair[0].revisit = Revisit.COOKIE
-        told_to_stay_away = retry_after(response) > limits.RETRY_AFTER_SECONDS
-        return _revisited(pair, visit_of(response.request).last_try or told_to_stay_away)
+        if retry_after(response) > limits.RETRY_AFTER_SECONDS:
+            pair[0].reason = Reason.RETRY_LATER
+            return pair
+        return _revisited(pair, visit_of(response.request).last_try)
 
     def _on_no_answer(self, failure: Failure) -> Pair | None:
         request: Request = failure.request  # type: ignore[attr-defined]
@@ -191,8 +200,11 @@ class SiteSpider(Spider):
     def fail(self, error: BaseException) -> None:
         """End the crawl now, with exit status 1."""
         self._note_failure(error)
-        closing = self.crawler.engine.close_spider_async(reason="failed", error=True, mode="fast")
-        deferred_from_coro(closing)
+        deferred_from_coro(self.crawler.engine.close_spider_async(reason="failed", error=True))
+
+    def _stop_at_once(self) -> None:
+        """What is still in flight stays queued in the file."""
+        deferred_from_coro(self.crawler.stop_async(mode="fast"))
 
     def _note_failure(self, error: BaseException) -> None:
         self._is_whole = self._is_whole and isinstance(error, CrawlgraphError)

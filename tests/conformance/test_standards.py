@@ -6,7 +6,6 @@ sitemaps/: crawler-commons (Apache-2.0). The files name real hosts, which are ne
 
 import base64
 import gzip
-import html
 import json
 import os
 import re
@@ -45,32 +44,24 @@ def test_robots():
         != case["allowed"]
     ]
     # These expect a raw or needlessly escaped path to miss its rule, which RFC 9309 does not ask.
-    assert len(missed) == 3
-    assert all(
-        case["allowed"] or not case["url"].isascii() or "%" in case["url"] for case in missed
-    )
+    assert [case["file"] for case in missed] == ["non-ascii-paths"] * 3
 
 
 FEEDS = {"atom.xml": "<entry", "feed.rss": "<item"}
+SITEMAPS = sorted(set((DATA / "sitemaps").iterdir()) - {DATA / "sitemaps/LICENSE"})
 
 
-@pytest.mark.parametrize(
-    "path",
-    sorted(set((DATA / "sitemaps").iterdir()) - {DATA / "sitemaps/LICENSE"}),
-    ids=lambda it: it.name,
-)
+@pytest.mark.parametrize("path", SITEMAPS, ids=lambda path: path.name)
 def test_sitemaps(path):
     body = path.read_bytes()
     sitemap = read_sitemap(body)
     text = (gzip.decompress(body) if path.suffix == ".gz" else body).decode("utf-8-sig")
+    text = re.sub(r"<!\[CDATA\[|\]\]>", "", text).replace("&amp;", "&")
     if path.name in FEEDS:
-        assert len(sitemap.pages) == text.count(FEEDS[path.name])
-        assert all(url in text for url in sitemap.pages)
+        entries = text.split(FEEDS[path.name])[1:]
+        for url, entry in zip(sitemap.pages, entries, strict=True):
+            assert re.search(f'(<link href="|<link>|<guid[^>]*>){re.escape(url)}["<]', entry)
     elif "<sitemapindex" in text:
         assert (sitemap.pages, len(sitemap.sitemaps)) == ([], text.count("<sitemap>"))
     else:
-        listed = (
-            re.findall(r"<loc>\s*(?:<!\[CDATA\[)?(.*?)(?:\]\]>)?\s*</loc>", text, re.DOTALL)
-            or text.split()
-        )
-        assert sitemap.pages == [url.replace("&amp;", "&") for url in listed if html.unescape(url)]
+        assert sitemap.pages == (re.findall(r"<(?:sit:)?loc>\s*([^<]*?)\s*<", text) or text.split())

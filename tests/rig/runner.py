@@ -42,7 +42,7 @@ def run(command, folder, env=(), **more):
         env=environment(**dict(env)),
         capture_output=True,
         text=True,
-        timeout=240,
+        timeout=120,
         **more,
     )
     assert "Warning:" not in done.stderr, done.stderr

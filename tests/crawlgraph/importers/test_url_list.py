@@ -26,8 +26,12 @@ def test_a_list_as_people_save_it(tmp_path, saved):
     assert read_url_list(tmp_path / "list") == [A, B]
 
 
-def test_commas_in_the_urls_of_a_plain_list_are_no_separator(tmp_path):
+def test_commas_in_the_urls_of_a_plain_list_are_never_silently_a_separator(tmp_path):
     listed = ["https://shop.test/a?ids=1,2", "https://shop.test/map/@52.1,4.3"]
+    (tmp_path / "list").write_text("\n".join(listed))
+    with pytest.raises(OptionError, match="could be a separator or part of a URL"):
+        read_url_list(tmp_path / "list")
+    listed += [A, "https://shop.test/c"]
     (tmp_path / "list").write_text("\n".join(listed))
     assert read_url_list(tmp_path / "list") == listed
 

@@ -1,0 +1,64 @@
+"""The reference pages of the docs, written from the declarations. Run by `make docs`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from analysis.catalogue import REPORTS
+from analysis.cli import main
+from analysis.reports.markdown import table
+
+_GENERATED = "<!-- Written by `make docs`. Edit the declarations in the code instead. -->"
+_OPTIONS = """\
+Every crawl option is also an argument of the spider: `--max-pages 5` is
+`scrapy crawl site -a max_pages=5`, and a flag such as `--subdomains` is `-a subdomains=true`.
+Every analysis option is also a keyword of [`analyze()`](python.md).
+
+| Exit status | Meaning |
+| --- | --- |
+| 0 | Done. A budget that was reached is done |
+| 1 | Failed or interrupted, which includes a crawl that got no page |
+| 2 | Wrong usage; nothing was requested |
+| 3 | `--fail-on` matched; the reports were written |"""
+_ISSUES = """\
+These are the names in `issues.csv`, and the ones that `--fail-on` and `--ignore` take. Orphans and
+duplicates have a severity on each row, and their issue is no worse than its worst row."""
+
+
+def _options() -> str:
+    parts = ["# Commands and options", _GENERATED, _OPTIONS]
+    described: dict[str | None, str] = {}
+    for name, command in sorted(main.commands.items(), key=lambda it: (it[0] == "audit", it[0])):
+        purpose, _, example = (command.help or "").partition("Example:")
+        usage = " ".join(command.collect_usage_pieces(click.Context(command)))
+        parts += [f"## crawlgraph {name} {usage}", purpose.strip(), f"```\n{example.strip()}\n```"]
+        rows, shared = [], {}
+        for option in command.params:
+            if isinstance(option, click.Option):
+                if described.setdefault(option.help, name) == name:
+                    value = "" if option.is_flag else option.make_metavar(click.Context(command))
+                    cells = f"`{f'{option.opts[0]} {value}'.strip()}`", option.help or ""
+                    rows.append([cell.replace("|", r"\|").replace("<", "&lt;") for cell in cells])
+                else:
+                    shared[f"`{option.opts[0]}`"] = described[option.help]
+        parts += [table(("Option", "Meaning"), rows)] if rows else []
+        for source in dict.fromkeys(shared.values()):
+            flags = ", ".join(flag for flag in shared if shared[flag] == source)
+            parts.append(f"As for `{source}`: {flags}.")
+    return "\n\n".join(parts) + "\n"
+
+
+def _issues() -> str:
+    parts = ["# Issues", _GENERATED, _ISSUES]
+    for report in REPORTS.values():
+        if rows := [(f"`{it.name}`", it.severity, it.why, it.how_to_fix) for it in report.issues]:
+            parts += [f"## {report.name}.csv", table(("Issue", "Severity", "Why", "Fix"), rows)]
+    return "\n\n".join(parts) + "\n"
+
+
+PAGES = {"options.md": _options, "issues.md": _issues}
+
+if __name__ == "__main__":
+    for file, write in PAGES.items():
+        Path(sys.argv[1], file).write_text(write(), encoding="utf-8")

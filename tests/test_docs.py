@@ -1,0 +1,64 @@
+"""The docs say what the code does."""
+
+import re
+import sys
+
+import pytest
+
+from analysis.catalogue import REPORTS
+from analysis.cli.reference import PAGES
+from crawlgraph.extraction.positions import NAMES, ROLES
+from crawlgraph.items import Reason
+from tests.rig.runner import ROOT, run
+from tests.rig.sites import page
+
+DOCS = ROOT / "docs"
+
+
+def named_in(file):
+    return set(
+        re.findall(
+            r"[\w.-]+",
+            " ".join(re.findall("`([^`]+)`", (DOCS / file).read_text().replace("```", ""))),
+        )
+    )
+
+
+@pytest.mark.parametrize("file", PAGES)
+def test_the_reference_is_current(file):
+    assert (DOCS / file).read_text() == PAGES[file](), "Run: make docs"
+
+
+def test_every_report_column_and_figure_is_explained(crawl, tmp_path):
+    site = crawl({"/": page()})
+    written = site.reports(tmp_path)
+    columns = {
+        name
+        for report in [*REPORTS, "issues"]
+        for name in written[f"{report}.csv"][1:].splitlines()[0].split(",")
+    }
+    assert {*written, *columns, *site.summary()} - named_in("reports.md") == set()
+
+
+def test_every_reason_and_position_mark_is_listed():
+    marks = {name for names in NAMES.values() for name in names}
+    assert {*Reason, *ROLES, *marks} - named_in("crawling.md") == set()
+
+
+def test_the_python_examples_run(crawl, tmp_path):
+    crawl({"/": page("/a"), "/a": page("/gone")}, db=tmp_path / "site.db")
+    for example in re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text(), re.DOTALL):
+        done = run([sys.executable, "-c", example], tmp_path)
+        assert (done.returncode, done.stderr) == (0, "")
+        assert done.stdout
+
+
+def test_links_between_pages_lead_somewhere():
+    for file in [ROOT / "README.md", *DOCS.iterdir()]:
+        for target in re.findall(r"\]\(([\w./-]+)[#)]", file.read_text()):
+            assert (file.parent / target).exists(), f"{file.name} links to {target}"
+
+
+def test_imports_go_one_way():
+    for file in (ROOT / "crawlgraph").glob("**/*.py"):
+        assert not re.search(r"(?m)^\s*(from|import) analysis\b", file.read_text()), file
