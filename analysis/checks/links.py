@@ -57,7 +57,7 @@ def link_issues(graph: Graph) -> pd.DataFrame:
     tables = []
     for issue, chosen in cases.items():
         sources, slots = distinct_links(graph, chosen & graph.internal[links.target])
-        matters = indexable(graph)[sources]
+        matters = indexable(graph)[sources] & (sources != links.target[slots])
         table = link_table(graph, sources[matters], slots[matters])
         table.insert(0, "issue", issue.name)
         tables.append(table.assign(final_url=graph.urls_of(end[slots[matters]])))

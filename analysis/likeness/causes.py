@@ -14,6 +14,7 @@ from crawlgraph import urls
 
 _PRINT = re.compile(r"(?<![a-z])print(able|er|view|version|friendly)?(?![a-z])", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"/(index|default)\.(html?|php|aspx?)$")
+_LANGUAGE_FOLDER = re.compile(r"^/[a-z]{2}(?:[-_][a-z]{2,4})?(?=/)", re.IGNORECASE)
 _SAMPLED_PAGES = 1_000
 _LONGEST_SAMPLED = 5_000
 _MANY_ON_THE_SITE = 5
@@ -30,6 +31,7 @@ class Cause(StrEnum):
     SCHEME = "scheme"
     HOST = "host"
     INDEX_FILE = "index_file"
+    LANGUAGE = "language"
     COPY = "copy"
 
 
@@ -56,7 +58,11 @@ def _by_url(one: str, other: str) -> Cause:
         return Cause.CASE
     if _INDEX_FILE.sub("", path).rstrip("/") == _INDEX_FILE.sub("", other_path).rstrip("/"):
         return Cause.INDEX_FILE
-    return Cause.COPY
+    return Cause.LANGUAGE if _in_any_language(one) == _in_any_language(other) else Cause.COPY
+
+
+def _in_any_language(url: str) -> str:
+    return _LANGUAGE_FOLDER.sub("", urls.path_and_query(url))
 
 
 def _share_only_a_template(graph: Graph, keep: int, others: Sequence[int]) -> bool:
@@ -86,9 +92,13 @@ def _among(shingles: Shingles, many: Shingles) -> np.ndarray:
 
 
 def _one_per_title(graph: Graph, pages: Iterable[int], most: int) -> list[int]:
+    """A page whose title alone was translated is still the same page."""
     first: dict[str | None, int] = {}
+    paths = set()
     for page in pages:
-        first.setdefault(graph.title[page], page)
+        if (path := _in_any_language(graph.url[page])) not in paths:
+            paths.add(path)
+            first.setdefault(graph.title[page], page)
         if len(first) == most:
             break
     return list(first.values())

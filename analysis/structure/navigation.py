@@ -15,7 +15,7 @@ from crawlgraph.store.links import Ints, Mask
 _FEWEST_PAGES = 5
 _SHARE_OF_SITE = 0.5
 _FEWEST_IN_FOLDER = 20
-_SHARE_OF_FOLDER = 0.8
+_SHARE_OF_FOLDER = 0.9
 
 
 def _same_links(graph: Graph, slots: Mask) -> tuple[Ints, Ints, csr_array]:
@@ -54,7 +54,9 @@ def by_repetition(graph: Graph) -> Mask:
     is_menu = (size[within.row] >= _FEWEST_IN_FOLDER) & (
         within.data >= _SHARE_OF_FOLDER * size[within.row]
     )
-    repeated[within.col[is_menu]] = True
+    # A term that the text of the whole site uses is no menu, however dense it is in one folder.
+    in_menus = np.bincount(within.col[is_menu], within.data[is_menu], len(pages))
+    repeated |= in_menus >= _SHARE_OF_FOLDER * pages
     slots[slots] = repeated[number]
     return slots
 

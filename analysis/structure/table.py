@@ -6,7 +6,7 @@ import pandas as pd
 from analysis.coverage import unread, why_uncertain
 from analysis.findings import LOW, MEDIUM, Issue, Report, findings_table, whole
 from analysis.graph import Graph, look_up, once
-from analysis.likeness.duplicates import distinct
+from analysis.likeness.duplicates import distinct, merges_into
 from analysis.listings import is_later_page
 from analysis.rank import ranking
 from analysis.reach import click_depth, inlinks, outlinks, page_links
@@ -86,13 +86,14 @@ def weak_spots(graph: Graph) -> pd.DataFrame:
     matters, behind = distinct(graph), np.nan_to_num(dominated(graph)).astype(int)
     # A link on a page that was not read could overturn either of these.
     sure = matters & ~is_later_page(graph) & (not why_uncertain(graph))
+    by_a_copy = np.isin(np.arange(graph.count), merges_into(graph)[~is_navigation_only(graph)])
     many = behind >= max(_MANY_PAGES, _MANY_SHARE * len(graph.pages))
     return findings_table(
         graph,
         [
             (DEAD_END, matters & is_dead_end(graph), None),
             (BOTTLENECK, sure & many & (click_depth(graph) > 0), behind),
-            (NAVIGATION_ONLY, sure & is_navigation_only(graph), None),
+            (NAVIGATION_ONLY, sure & is_navigation_only(graph) & ~by_a_copy, None),
         ],
     )
 

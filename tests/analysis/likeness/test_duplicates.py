@@ -160,6 +160,12 @@ def test_pages_that_share_only_a_template_are_thin_and_never_merged(crawl):
     ]
 
 
+def test_a_page_left_untranslated_is_a_copy_and_no_template(crawl):
+    folders = [f"/{a}{b}/" for a in "abcde" for b in "abcde"]
+    site = crawl(linked({f"{folder}guide": copy(prose("guide")) for folder in folders}))
+    assert set(site.column("duplicates", "cause").values()) == {"language"}
+
+
 def test_thousands_of_look_alikes_are_one_group(tmp_path):
     text = prose("alike", 150)
     site = stored(

@@ -107,6 +107,12 @@ def test_a_site_without_semantic_markup_has_navigation_by_repetition(crawl):
     assert site.report("anchors")[0] == {"url": "/", "anchor": "Home", "pages": 8}
 
 
+def test_the_home_pages_twin_in_the_menu_is_not_a_weak_spot(crawl):
+    home = page("/a", h1="Home", text="Welcome to it", nav=["/index.html"])
+    site = crawl({"/": home, "/index.html": home, "/a": page(nav=["/index.html"])})
+    assert site.found("weak_spots") == {}
+
+
 def test_a_page_that_links_to_an_unread_url_is_no_dead_end(crawl):
     site = crawl(
         {
