@@ -2,6 +2,8 @@
 
 import csv
 import io
+import unicodedata
+from collections import Counter
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook
@@ -24,7 +26,10 @@ def read_sheets(path: Path) -> list[list[list[str]]]:
         raise OptionError(f"Cannot read {path}: {error.strerror}.") from None
     except (CalamineError, csv.Error, UnicodeError) as error:
         raise OptionError(f"{path} cannot be read as text, CSV or xlsx: {error}.") from None
-    return [[[str(cell).strip() for cell in row] for row in sheet] for sheet in sheets]
+    return [
+        [[unicodedata.normalize("NFC", cell).strip() for cell in row] for row in sheet]
+        for sheet in sheets
+    ]
 
 
 def _workbook(data: bytes) -> list[list[list[str]]]:
@@ -40,27 +45,26 @@ def _separated(data: bytes) -> list[list[str]]:
 
 
 def _separator(lines: list[str]) -> str:
-    """The character that splits most lines into the same number of cells, if one does.
+    """The character that splits the header and most lines with a URL, if one does.
 
     A URL may hold a comma or a semicolon, so one that splits only some lines is no separator.
     """
     filled = [line for line in lines if line.strip()]
-    best, best_rows = "\t", 0
+    fits = {}
     for candidate in "\t;,|":
         rows = list(csv.reader(filled, delimiter=candidate, skipinitialspace=True))
         body = [row for row in rows if any("/" in cell for cell in row)]
         split = [row for row in body if len(row) > 1]
-        has_header = any(len(row) > 1 for row in rows if row not in body)
-        widths = {len(row) for row in split}
-        is_table = len(split) > len(body) / 2 and (has_header or len(widths) == 1 < len(split))
-        if is_table and len(split) > best_rows:
+        widths = Counter(map(len, split))
+        has_header = any(len(row) in widths for row in rows if row not in body)
+        if len(split) > len(body) / 2 and (has_header or len(widths) == 1 < len(split)):
             if not has_header and candidate != "\t" and _may_be_whole_urls(filled, split):
                 raise csv.Error(
                     f"each {candidate!r} could be a separator or part of a URL; add a header row "
                     "if it is a table, or else put the URLs in quotes"
                 )
-            best, best_rows = candidate, len(split)
-    return best
+            fits[candidate] = has_header, max(widths.values())
+    return max(fits, key=fits.__getitem__, default="\t")
 
 
 def _may_be_whole_urls(lines: list[str], rows: list[list[str]]) -> bool:

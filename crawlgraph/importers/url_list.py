@@ -10,7 +10,8 @@ from crawlgraph.importers.tables import read_sheets
 
 _ADDRESS = re.compile(r"https?://|/", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:/|$)|[\w.-]+:\d+/", re.IGNORECASE)
-_FILE_NAME = re.compile(r"[^/]+\.(?:html?|php|aspx?|pdf)$", re.IGNORECASE)
+_BARE_PATH = re.compile(r"(?!n/a$|text/|image/|application/)[a-z][\w.%-]*/\S*$")
+_FILE_NAME = re.compile(r"[^/\s]+\.(?:html?|php|aspx?|pdf)$", re.IGNORECASE)
 _URL_HEADINGS = ("url", "urls", "address", "page", "pages", "top pages", "loc", "landing page")
 
 
@@ -39,8 +40,10 @@ def _url_column(rows: list[list[str]]) -> list[str]:
 
 def _href(cell: str) -> str | None:
     cell = cell.strip("'\"<>\u200b\ufeff")
-    if not _ADDRESS.match(cell):
-        if not _BARE_HOST.match(cell):
+    if _BARE_HOST.match(cell) and not _FILE_NAME.match(cell):
+        cell = f"//{cell}"
+    elif not _ADDRESS.match(cell):
+        if not (_FILE_NAME.match(cell) or _BARE_PATH.match(cell)):
             return None
-        cell = f"/{cell}" if _FILE_NAME.match(cell) else f"//{cell}"
+        cell = f"/{cell}"
     return cell if urls.try_resolve(cell, "http://site/") else None

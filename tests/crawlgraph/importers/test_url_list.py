@@ -18,6 +18,8 @@ A, B = "https://shop.test/café", "https://shop.test/b?ids=1,2;3"
         f'Export\n\nClicks;Address;Referrer\n5;{A};https://x.test/\n;;\n7;"{B}";https://y.test/\n'.encode(),
         f"Name\tLink\nCafé crème\t{A}\nThé glacé\t{B}\n".encode("cp1252"),
         f'"{A}"\n"{B}"\n'.encode(),
+        f'"All"\n"Address","Type"\n"{A}","text/html; a=b"\n"{B}","text/html"\n'.encode(),
+        f"https://shop.test/cafe\u0301\n{B}".encode(),
         f'sep=;\n{A};1\n"{B}";2\n'.encode(),
     ],
 )
@@ -34,6 +36,11 @@ def test_commas_in_the_urls_of_a_plain_list_are_never_silently_a_separator(tmp_p
     listed += [A, "https://shop.test/c"]
     (tmp_path / "list").write_text("\n".join(listed))
     assert read_url_list(tmp_path / "list") == listed
+
+
+def test_paths_and_hosts_may_lack_their_beginning(tmp_path):
+    (tmp_path / "list").write_text("Pages\nblog/post\nabout.html\nshop.test/a\nn/a\n")
+    assert read_url_list(tmp_path / "list") == ["/blog/post", "/about.html", "//shop.test/a"]
 
 
 def test_a_workbook_feeds_the_crawl(serve, crawl, tmp_path):
