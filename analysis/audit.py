@@ -65,7 +65,7 @@ class Audit:
         report, graph = REPORTS[name], self.graph
         table = report.build(graph)
         if report.issues and self._rules:
-            table = table[~ignored(table, report.about, self._rules)]
+            table = table[~ignored(table, report, self._rules)]
         if graph.options.only is not None:
             segment = segments(graph).name_of(numbers(chosen(graph))[:1])[0]
             is_about = table[report.about[0]].isin([segment, *graph.url[chosen(graph)]])

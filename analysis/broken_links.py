@@ -6,7 +6,7 @@ from analysis.coverage import broken
 from analysis.findings import HIGH, MEDIUM, Issue, Report, first_of
 from analysis.graph import Graph, look_up
 from analysis.occurrences import distinct_links, link_table
-from analysis.redirects import final_targets
+from analysis.redirects import final
 
 INTERNAL = Issue(
     "broken_link",
@@ -23,8 +23,9 @@ OUTSIDE = Issue(
 
 
 def broken_links(graph: Graph) -> pd.DataFrame:
-    sources, slots = distinct_links(graph, look_up(broken(graph), final_targets(graph), False))
-    end = final_targets(graph)[slots]
+    ends = final(graph)[graph.links.target]
+    sources, slots = distinct_links(graph, look_up(broken(graph), ends, False))
+    end = ends[slots]
     table = link_table(graph, sources, slots)
     table.insert(2, "final_url", graph.url[end])
     table.insert(3, "status", graph.status[end])

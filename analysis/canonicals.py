@@ -41,7 +41,7 @@ def differs_from_canonical(graph: Graph) -> Mask:
     similarity = text.estimates(text.number[pages], text.number[end[pages]])
     for place in np.flatnonzero(abs(similarity - _SIMILAR_ENOUGH) < _BEYOND_DOUBT):
         similarity[place] = text.similarity(pages[place], end[pages[place]])
-    differs = np.zeros(graph.count, bool)
+    differs = (text.number != NONE) & look_up(graph.is_page, end, False)  # Its end may be empty.
     differs[pages] = similarity < _SIMILAR_ENOUGH
     return differs
 

@@ -85,15 +85,13 @@ def uncertain_folders(graph: Graph) -> set[str]:
     return folders
 
 
-def certainty(graph: Graph, of_urls: Objects) -> Objects:
-    doubt, folders = bool(why_uncertain(graph)), uncertain_folders(graph)
-    return np.array(
-        [
-            "candidate" if doubt or urls.first_folder(url) in folders else "confirmed"
-            for url in of_urls
-        ],
-        object,
-    )
+@once
+def is_certain(graph: Graph) -> Mask:
+    """Where no unread URL is likely to hold a link that would overturn a finding."""
+    if why_uncertain(graph):
+        return np.zeros(graph.count, bool)
+    folders = uncertain_folders(graph)
+    return np.array([not folders or urls.first_folder(it) not in folders for it in graph.url], bool)
 
 
 def unread_by_cause(graph: Graph) -> dict[str, int]:

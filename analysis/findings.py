@@ -40,9 +40,11 @@ class Report:
     issues: tuple[Issue, ...] = ()
     about: tuple[str, ...] = ("url",)
     """The columns that hold URLs. The first is the one to edit, and decides a row's segment."""
+    together: str | None = None
+    """The column of rows that are a finding only while there are two of them."""
 
 
-Finding = tuple[Issue, Mask, NDArray[Any] | None]
+Finding = tuple[Issue | None, Mask, NDArray[Any] | None]
 """An issue, the URLs that have it, and a detail for each URL of the graph."""
 
 
@@ -52,7 +54,7 @@ def findings_table(graph: Graph, findings: Iterable[Finding]) -> pd.DataFrame:
     for issue, mask, detail in findings:
         found = numbers(mask)
         details = None if detail is None else detail[found].astype(object)
-        table = {"issue": issue.name, "url": graph.url[found], "detail": details}
+        table = {"issue": issue and issue.name, "url": graph.url[found], "detail": details}
         tables.append(pd.DataFrame(table, dtype=object))
     return pd.concat(tables, ignore_index=True)
 

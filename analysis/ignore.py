@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.catalogue import ISSUES
+from analysis.findings import Report
 from crawlgraph import urls
 from crawlgraph.declarations import nearest
 from crawlgraph.errors import OptionError
@@ -48,6 +49,7 @@ def read_rules(path: Path) -> list[Rule]:
 
 def _rule(where: str, issue: str, pattern: str = _ANY) -> Rule:
     name = re.sub("[ -]", "_", issue.lower())
+    pattern = re.sub(r"(^|\s+)#.*", "", pattern) or _ANY
     if name != _ANY and name not in ISSUES:
         raise OptionError(f"{where}: there is no issue {issue!r}. {nearest(name, ISSUES)}")
     if not pattern.lower().startswith(("/", _ANY, "http://", "https://")):
@@ -62,13 +64,17 @@ def _rule(where: str, issue: str, pattern: str = _ANY) -> Rule:
     return Rule(name, re.compile(".*".join(map(re.escape, pattern.split(_ANY)))))
 
 
-def ignored(table: pd.DataFrame, about: tuple[str, ...], rules: list[Rule]) -> Mask:
+def ignored(table: pd.DataFrame, report: Report, rules: list[Rule]) -> Mask:
     """The rows that a rule covers, by any of their URLs."""
     covered = np.zeros(len(table), bool)
     for rule in rules:
         rows = (
             table["issue"].notna() if rule.issue == _ANY else table["issue"] == rule.issue
         ).to_numpy(bool)
-        for column in about if rows.any() else ():
+        for column in report.about if rows.any() else ():
             covered[rows] |= [rule.covers(url) for url in table.loc[rows, column]]
+    if report.together:
+        left, group = table["issue"].notna() & ~covered, table[report.together]
+        is_alone = left & (left.groupby(group).transform("sum") < 2)
+        covered |= (is_alone & group.isin(group[covered])).to_numpy(bool)
     return covered

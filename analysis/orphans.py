@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from analysis.coverage import certainty, unread
+from analysis.coverage import is_certain, unread
 from analysis.findings import HIGH, LOW, MEDIUM, Issue, Report, either, first_of, whole
 from analysis.graph import NONE, Graph, Objects, numbers, once
 from analysis.indexability import indexable
@@ -80,21 +80,21 @@ def orphans(graph: Graph) -> pd.DataFrame:
 def _rows(graph: Graph, kind: Issue) -> pd.DataFrame:
     rows, scores = numbers(kinds(graph)[kind]), severity_score(graph)
     rows = rows[np.argsort(-scores[rows], kind="stable")]
-    score, sure, is_page = scores[rows], certainty(graph, graph.url[rows]), graph.is_page[rows]
+    score, sure, is_page = scores[rows], is_certain(graph)[rows], graph.is_page[rows]
     by_score = np.select([score >= 60, score >= 30], [HIGH, MEDIUM], LOW)
     cut_off = kind in (ORPHAN, UNREACHABLE)
     # What is noindex or a variant loses nothing by having no links.
     matters = indexable(graph)[rows] | ~is_page
     cases = [
         (~matters, None),
-        ((sure == "candidate") & cut_off, POSSIBLE.name),
+        (~sure & cut_off, POSSIBLE.name),
         (rows != NONE, kind.name),
     ]
     return pd.DataFrame(
         {
             "url": graph.url[rows],
             "kind": kind.name,
-            "certainty": sure,
+            "certainty": np.where(sure, "confirmed", "candidate"),
             "severity": by_score if cut_off else kind.severity.value,
             "severity_score": whole(score, is_page & cut_off),
             "found_by": found_by(graph, rows),

@@ -41,8 +41,8 @@ def final(graph: Graph) -> Ints:
 
 @once
 def final_targets(graph: Graph) -> Ints:
-    """By slot: where a link leads, looking through redirects."""
-    return final(graph)[graph.links.target]
+    """By slot: where an internal link leads, looking through redirects; NONE for outside ones."""
+    return np.where(graph.internal, final(graph), NONE)[graph.links.target]
 
 
 def spell_chains(graph: Graph, step: Ints, starts: Ints) -> list[list[str]]:

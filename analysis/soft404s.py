@@ -22,7 +22,9 @@ SOFT_404 = Issue(
 )
 
 _PHRASES = (
-    r"\bnot found\b|\bnothing (was )?found\b|\bno such page\b|\bpage (is )?(missing|unavailable)\b",
+    r"(^|[|:–—·!,.-] |\b(40[04]|page|product|item|article|post|file|content|url|resource|document"
+    r"|category|listing|job|event|user|is|was) )(not|nothing( was)?) found(\W*$| ?[|:–—·!,.(]| -"
+    r"| (for|on|at|here|error)\b)|\bno such page\b|\bpage (is )?(missing|unavailable)\b",
     r"\b(page|product|item|article|post|content|url)\b.{0,40}\b(no longer (exists|available)"
     r"|does(n['’]t| not) exist|(can['’]t|can ?not|could(n['’]t| not)) be found)",
     r"\b(can['’]t|can ?not|could(n['’]t| not)) find (that|this|the|your) page",
@@ -35,7 +37,7 @@ _PHRASES = (
     r"見つかりません|ページは存在しません|页面(未找到|不存在)|頁面(未找到|不存在)|找不到(页面|頁面|网页|網頁)",
     r"未找到页面|찾을 수 없",
     # The number alone, or with a word for error: "Item 404" and "Peugeot 404" are pages.
-    r"(^|[|:–—·-] )404( ?[|:–—·!]| -|$)|\b(error|erreur|fehler|errore?|erro|ошибка|błąd):? 404\b"
+    r"^404( ?[|:–—·!]| -|$)|\| 404( \||$)|\b(error|erreur|fehler|errore?|ошибка|błąd|erro):? 404\b"
     r"|\b404[ -](error|fehler)\b",
 )
 _WORDING = re.compile("|".join(_PHRASES))

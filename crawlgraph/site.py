@@ -27,6 +27,11 @@ class Site:
             host == self._host or (self._subdomains and host.endswith("." + self._host))
         )
 
+    def own(self, href: str, base: str) -> str | None:
+        """The internal URL that `href` names, if it names one."""
+        url = urls.try_resolve(href, base)
+        return self.clean(url) if url and url in self else None
+
     def clean(self, url: str) -> str:
         """An internal URL without the query parameters that the user asked to drop."""
         if self._dropped is None or "?" not in url or url not in self:

@@ -9,7 +9,7 @@ from analysis.canonicals import (
     differs_from_canonical,
     honoured,
 )
-from analysis.coverage import broken, why_uncertain
+from analysis.coverage import broken, is_certain, unread, why_not_a_page
 from analysis.findings import HIGH, LOW, MEDIUM, Issue, Report, findings_table
 from analysis.graph import NONE, Graph, look_up, numbers
 from analysis.reach import click_depth, inlinks, page_links
@@ -41,6 +41,12 @@ TO_BLOCKED = Issue(
     "canonical_to_blocked",
     MEDIUM,
     "robots.txt blocks the canonical, so a search engine cannot confirm it.",
+    _POINT_AT_THE_PAGE,
+)
+TO_NON_PAGE = Issue(
+    "canonical_to_non_page",
+    MEDIUM,
+    "The canonical is a file, or redirects without reaching a page, so it is ignored.",
     _POINT_AT_THE_PAGE,
 )
 TO_DIFFERENT = Issue(
@@ -100,6 +106,11 @@ def canonicals(graph: Graph) -> pd.DataFrame:
             (TO_ERROR, to_error, last),
             (TO_NOINDEX, to_noindex & ~to_error, last),
             (TO_BLOCKED, ends_at((graph.state == State.BLOCKED) & graph.internal), last),
+            (
+                TO_NON_PAGE,
+                ends_at(np.isin(why_not_a_page(graph), ["not_html", "redirect"]) & graph.internal),
+                last,
+            ),
             (TO_DIFFERENT, matters & differs_from_canonical(graph) & ~to_error & ~to_noindex, last),
             (SEVERAL, matters & (graph.counts("canonical_count") > 1), named),
             (
@@ -110,6 +121,7 @@ def canonicals(graph: Graph) -> pd.DataFrame:
             (CHAIN, goes_on & (end != NONE), chain),
             (OUTSIDE, ends_at(~graph.internal), last),
             (VIA_VARIANT, _linked_only_through_variant(graph), None),
+            (None, ends_at(unread(graph)), np.full(graph.count, "unchecked", object)),
         ],
     )
 
@@ -121,7 +133,7 @@ def _linked_only_through_variant(graph: Graph) -> np.ndarray:
     target = numbers(is_named)[target]
     is_named[target[canonical[source] != target]] = False  # A variant's own link does not count.
     via_variant = np.isin(np.arange(graph.count), canonical[inlinks(graph) > 0])
-    return np.asarray(is_named & via_variant & (inlinks(graph) > 0) & (not why_uncertain(graph)))
+    return np.asarray(is_named & via_variant & (inlinks(graph) > 0) & is_certain(graph))
 
 
 REPORT = Report(
@@ -132,6 +144,7 @@ REPORT = Report(
         TO_ERROR,
         TO_NOINDEX,
         TO_BLOCKED,
+        TO_NON_PAGE,
         TO_DIFFERENT,
         SEVERAL,
         TO_REDIRECT,

@@ -8,8 +8,9 @@ import pandas as pd
 from analysis.alternates import names_as_alternate
 from analysis.coverage import broken
 from analysis.findings import MEDIUM, Issue, Report
-from analysis.graph import NONE, Graph
+from analysis.graph import NONE, Graph, look_up
 from analysis.indexability import indexable
+from analysis.redirects import final
 
 INVALID = Issue(
     "hreflang_invalid_code",
@@ -55,9 +56,12 @@ def hreflang(graph: Graph) -> pd.DataFrame:
     is_other_page = graph.is_page[target] & (target != page)
     returned = names_as_alternate(graph)[target, page] if len(page) else np.zeros(0, bool)
     not_200 = (broken(graph) | (graph.redirect_to != NONE))[target]
+    # A home page that sends each visitor to a language is the usual x-default.
+    is_default = (table["code"].str.lower() == "x-default").to_numpy(bool)
+    chooses = is_default & look_up(graph.is_page, final(graph)[target], False)
     cases = [
         (INVALID.name, "invalid code", ~valid),
-        (NOT_200.name, "not 200", not_200),
+        (NOT_200.name, "not 200", not_200 & ~chooses),
         (NO_RETURN.name, "no return link", is_other_page & ~returned),
         (None, "unchecked", ~not_200 & ~graph.is_page[target]),
     ]

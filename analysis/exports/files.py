@@ -1,11 +1,14 @@
 """Putting an export where the user asked for it."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
 
 from analysis.exports import formats, mermaid
 from analysis.graph import Graph
 from analysis.reports.folder import drafts_for
 from crawlgraph.errors import OptionError
+from crawlgraph.store.file import explained
 
 _WRITERS = {
     "json": formats.write_json,
@@ -16,33 +19,36 @@ _WRITERS = {
 
 
 def export(graph: Graph, format_name: str, path: Path) -> None:
-    if path.exists() and path.samefile(graph.reader.path):
-        raise OptionError(f"{path} is the crawl file itself. Choose another --out.")
-    if format_name == "mermaid":
-        return _export_mermaid(graph, path)
+    with explained("write to", path):
+        if path.exists() and path.samefile(graph.reader.path):
+            raise OptionError(f"{path} is the crawl file itself. Choose another --out.")
+        if format_name != "mermaid":
+            _write_file(path, lambda file: _WRITERS[format_name](graph, file))
+        elif len(diagrams := mermaid.diagrams(graph)) == 1 and not path.is_dir():
+            _write_file(path, lambda file: file.write_text(diagrams["site.mmd"], encoding="utf-8"))
+        else:
+            _write_diagrams(path, diagrams)
+
+
+def _write_file(path: Path, write: Callable[[Path], object]) -> None:
     if path.is_dir():
         raise OptionError(f"{path} is a folder. Give --out the name of a file.")
-    if path.exists() and not path.is_file():  # /dev/stdout or a pipe, which must not be replaced
-        return _WRITERS[format_name](graph, path)
-    with drafts_for(path.resolve().parent) as drafts:
-        return _WRITERS[format_name](graph, drafts / path.resolve().name)
-
-
-def _export_mermaid(graph: Graph, path: Path) -> None:
-    diagrams = mermaid.diagrams(graph)
-    if len(diagrams) == 1 and not path.is_dir():
-        diagrams, path = {path.name: diagrams["site.mmd"]}, path.parent
-        stale = []
+    if path.exists() and not path.is_file():  # A device or a pipe, which must not be replaced.
+        write(path)
     else:
-        if mermaid.is_ours(path):
-            path.unlink()
-        elif path.exists() and not path.is_dir():
-            raise OptionError(
-                f"Over {mermaid.MOST_NODES} pages need a folder, and {path} is a file."
-            )
-        stale = [it for it in path.glob("*.mmd") if it.name not in diagrams and mermaid.is_ours(it)]
-    with drafts_for(path) as drafts:
+        real = Path(os.path.realpath(path))
+        with drafts_for(real.parent) as drafts:
+            write(drafts / real.name)
+
+
+def _write_diagrams(folder: Path, diagrams: dict[str, str]) -> None:
+    if mermaid.is_ours(folder):
+        folder.unlink()
+    elif folder.exists() and not folder.is_dir():
+        raise OptionError(f"Over {mermaid.MOST_NODES} pages need a folder, and {folder} is a file.")
+    with drafts_for(folder) as drafts:
         for name, diagram in diagrams.items():
             (drafts / name).write_text(diagram, encoding="utf-8")
-    for file in stale:
-        file.unlink()
+    for file in folder.glob("*.mmd"):
+        if file.name not in diagrams and mermaid.is_ours(file):
+            file.unlink()

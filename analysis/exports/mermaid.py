@@ -48,14 +48,14 @@ def is_ours(path: Path) -> bool:
 
 
 def _pages(graph: Graph, pages: Ints) -> str:
-    rank = np.nan_to_num(ranking(graph).rank)
+    rank = ranking(graph).rank
     shown = np.sort(pages[np.argsort(-rank[pages], kind="stable")[:MOST_NODES]])
     source, target = page_links(graph)[shown][:, shown].nonzero()
     in_content = content_links(graph)[shown][:, shown].toarray()[source, target] > 0
     # First a way in to each page, from as near the root as can be; then the content links.
     depth = np.nan_to_num(click_depth(graph)[shown], nan=np.inf)
     by_target = np.lexsort((~in_content, depth[source], target))
-    worth = rank[shown][source] + in_content
+    worth = np.nan_to_num(rank[shown])[source] + in_content
     worth[by_target[np.unique(target[by_target], return_index=True)[1]]] += 2
     labels = [graph.title[page] or urls.path_and_query(graph.url[page]) for page in shown]
     arrows = np.where(in_content, "-->", "-.->").tolist()

@@ -6,11 +6,15 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from analysis.graph import Graph, once
 from analysis.likeness.groups import groups
 from analysis.likeness.texts import Shingles, jaccard, texts
+from analysis.reach import links_to_pages
 from crawlgraph import urls
+from crawlgraph.items import Position
+from crawlgraph.store.links import Ints
 
 _PRINT = re.compile(r"(?<![a-z])print(able|er|view|version|friendly)?(?![a-z])", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"/(index|default)\.(html?|php|aspx?)$")
@@ -18,7 +22,7 @@ _LANGUAGE_FOLDER = re.compile(r"^/[a-z]{2}(?:[-_][a-z]{2,4})?(?=/)", re.IGNORECA
 _SAMPLED_PAGES = 1_000
 _LONGEST_SAMPLED = 5_000
 _MANY_ON_THE_SITE = 5
-_MANY_IN_THE_GROUP = 20
+_MANY_IN_THE_GROUP = 10
 _ALIKE_WITHOUT_TEMPLATE = 0.5
 
 
@@ -38,11 +42,11 @@ class Cause(StrEnum):
 def cause(graph: Graph, keep: int, others: Sequence[int]) -> Cause:
     if _share_only_a_template(graph, keep, others):
         return Cause.TEMPLATE
-    causes = Counter(_by_url(graph.url[keep], graph.url[other]) for other in others)
+    causes = Counter(cause_by_url(graph.url[keep], graph.url[other]) for other in others)
     return causes.most_common(1)[0][0]
 
 
-def _by_url(one: str, other: str) -> Cause:
+def cause_by_url(one: str, other: str) -> Cause:
     path, other_path = urls.path(one), urls.path(other)
     if bool(_PRINT.search(urls.path_and_query(one))) != bool(
         _PRINT.search(urls.path_and_query(other))
@@ -73,22 +77,33 @@ def _share_only_a_template(graph: Graph, keep: int, others: Sequence[int]) -> bo
         page
         for page in others
         if text.number[page] != text.number[keep]
-        and _by_url(graph.url[keep], graph.url[page]) is Cause.COPY
+        and cause_by_url(graph.url[keep], graph.url[page]) is Cause.COPY
     )
     # The same title on the same text, or on a mere variant of the URL, is one page twice.
     other = titled[1] if len(titled) > 1 else next(reworded, None)
     if other is None:
         return False
-    template = [_on_many_pages(graph), _widespread(graph, titled, _MANY_IN_THE_GROUP)]
-    own = [
-        shingles[~(_among(shingles, template[0]) | _among(shingles, template[1]))]
-        for shingles in (text.shingles(keep), text.shingles(other))
-    ]
+    own = []
+    for page in (keep, other):
+        shingles = text.shingles(page)
+        in_group = sum(_times_in(text.shingles(member), shingles) for member in titled)
+        is_template = _pages_with(graph, shingles, [keep, other]) >= _MANY_ON_THE_SITE
+        own.append(shingles[~is_template & (in_group < _MANY_IN_THE_GROUP)])
     return jaccard(*own) < _ALIKE_WITHOUT_TEMPLATE and len(own[0]) < len(text.shingles(keep)) / 2
 
 
-def _among(shingles: Shingles, many: Shingles) -> np.ndarray:
-    return np.searchsorted(many, shingles, "right") > np.searchsorted(many, shingles, "left")
+def _times_in(many: Shingles, shingles: Shingles) -> np.ndarray:
+    return np.searchsorted(many, shingles, "right") - np.searchsorted(many, shingles, "left")
+
+
+def _pages_with(graph: Graph, shingles: Shingles, pair: list[int]) -> np.ndarray:
+    """How many sampled pages have each shingle. An archive that shows a post in full and links
+    to it is quoting the post, and so does not count."""
+    pages, everything, links = _sample(graph)
+    counts = _times_in(everything, shingles)
+    for quoting in pages[np.unique(links[:, pair].indices)].tolist():
+        counts -= _times_in(texts(graph).shingles(quoting), shingles)
+    return counts
 
 
 def _one_per_title(graph: Graph, pages: Iterable[int], most: int) -> list[int]:
@@ -105,18 +120,14 @@ def _one_per_title(graph: Graph, pages: Iterable[int], most: int) -> list[int]:
 
 
 @once
-def _on_many_pages(graph: Graph) -> Shingles:
-    """Judged from an even sample that takes one page of a group, and one of a title."""
+def _sample(graph: Graph) -> tuple[Ints, Shingles, csc_array]:
+    """Pages spread evenly over the site, one to a group and one to a title; all their shingles;
+    and the links in their content."""
     pages = texts(graph).first_page
     pages = pages[graph.word_count[pages] <= _LONGEST_SAMPLED]
     pages = pages[np.sort(np.unique(groups(graph).label[pages], return_index=True)[1])]
     pages = pages[:: max(1, len(pages) // _SAMPLED_PAGES)]
-    return _widespread(graph, _one_per_title(graph, pages.tolist(), len(pages)), _MANY_ON_THE_SITE)
-
-
-def _widespread(graph: Graph, pages: Sequence[int], least: int) -> Shingles:
-    if len(pages) < least:
-        return np.zeros(0, np.int64)
-    everything = np.concatenate([texts(graph).shingles(page) for page in pages])
-    shingles, counts = np.unique(everything, return_counts=True)
-    return shingles[counts >= least]
+    pages = np.array(_one_per_title(graph, pages.tolist(), len(pages)), np.int32)
+    everything = np.concatenate([np.zeros(0, np.int64), *map(texts(graph).shingles, pages)])
+    links = links_to_pages(graph, graph.links.at(Position.CONTENT))[pages]
+    return pages, np.sort(everything), links.tocsc()

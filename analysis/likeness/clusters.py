@@ -76,4 +76,4 @@ def _shares_a_name(table: pd.DataFrame) -> "pd.Series[bool]":
     return title | h1
 
 
-REPORT = Report("clusters", clusters, (COMPETING,))
+REPORT = Report("clusters", clusters, (COMPETING,), together="cluster")

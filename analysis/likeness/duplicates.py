@@ -1,6 +1,7 @@
 """Groups of duplicates: which page to keep, why they arose, and how much they matter."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,12 +55,14 @@ class Group:
 @once
 def duplicate_groups(graph: Graph) -> list[Group]:
     """The largest first."""
-    found = []
-    for members in groups(graph).members.values():
-        keep = _keep(graph, members)
-        others = sorted(page for page in members if page != keep)
-        found.append(Group(keep, others, cause(graph, keep, others)))
+    found = [_group(graph, members) for members in groups(graph).members.values()]
     return sorted(found, key=lambda group: (-len(group.others), group.keep))
+
+
+def _group(graph: Graph, members: list[int]) -> Group:
+    keep = _keep(graph, members)
+    others = sorted(page for page in members if page != keep)
+    return Group(keep, others, cause(graph, keep, others))
 
 
 def _keep(graph: Graph, members: list[int]) -> int:
@@ -71,12 +74,22 @@ def _keep(graph: Graph, members: list[int]) -> int:
     )
 
 
+def _twins(graph: Graph, group: Group) -> list[Group]:
+    """Among pages that share only a template, those that really are one page twice."""
+    same: dict[tuple[int, str | None], list[int]] = {}
+    for page in group.members if group.cause is Cause.TEMPLATE else ():
+        same.setdefault((texts(graph).number[page], graph.title[page]), []).append(page)
+    return [_group(graph, members) for members in same.values() if len(members) > 1]
+
+
 @once
 def merges_into(graph: Graph) -> Ints:
     """The `keep` of each duplicate that is directly similar to it; NONE for other URLs."""
     into = np.full(graph.count, NONE, np.int32)
     text, joins, options = texts(graph), groups(graph).joins, graph.options
     for group in duplicate_groups(graph):
+        for twins in _twins(graph, group):
+            into[twins.others] = twins.keep
         for page in group.others if group.cause is not Cause.TEMPLATE else ():
             if options.near_bits is not None:
                 is_similar = text.distance(page, group.keep) <= options.near_bits
@@ -94,29 +107,45 @@ def distinct(graph: Graph) -> Mask:
 
 
 def duplicates(graph: Graph) -> pd.DataFrame:
-    text, is_indexable, rows = texts(graph), indexable(graph), []
+    rows = []
     for number, group in enumerate(duplicate_groups(graph), 1):
-        is_exact = len(set(text.number[group.members])) == 1
-        severity = _severity(graph, group, is_exact)
-        issue = TEMPLATE if group.cause is Cause.TEMPLATE else EXACT if is_exact else NEAR
-        is_handled = is_indexable[group.members].sum() < 2
-        closest = _closest(graph, group.keep)
-        for page in group.members:
-            other, similarity = closest[page]
-            rows.append(
-                (
-                    number,
-                    "exact" if text.number[page] == text.number[other] else "near",
-                    *graph.url[[page, group.keep, other]],
-                    similarity,
-                    text.distance(page, other),
-                    severity.value,
-                    group.cause.value,
-                    is_indexable[page],
-                    issue.name if is_indexable[page] and not is_handled else None,
-                )
-            )
+        verdicts = _verdicts(graph, group)
+        for twins in _twins(graph, group):
+            verdicts |= {page: it for page, it in _verdicts(graph, twins).items() if it["issue"]}
+        rows += [{"group": number, **row, **verdicts[page]} for page, row in _joins(graph, group)]
     return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def _verdicts(graph: Graph, group: Group) -> dict[int, dict[str, object]]:
+    is_indexable = indexable(graph)
+    is_exact = len(set(texts(graph).number[group.members])) == 1
+    issue = TEMPLATE if group.cause is Cause.TEMPLATE else EXACT if is_exact else NEAR
+    is_handled = is_indexable[group.members].sum() < 2
+    severity = _severity(graph, group, is_exact)
+    return {
+        page: {
+            "keep": graph.url[group.keep],
+            "severity": severity.value,
+            "cause": group.cause.value,
+            "indexable": is_indexable[page],
+            "issue": issue.name if is_indexable[page] and not is_handled else None,
+        }
+        for page in group.members
+    }
+
+
+def _joins(graph: Graph, group: Group) -> Iterator[tuple[int, dict[str, object]]]:
+    text, closest = texts(graph), _closest(graph, group.keep)
+    for page in group.members:
+        other, similarity = closest[page]
+        row = {
+            "kind": "exact" if text.number[page] == text.number[other] else "near",
+            "url": graph.url[page],
+            "closest": graph.url[other],
+            "similarity": similarity,
+            "simhash_distance": text.distance(page, other),
+        }
+        yield page, row
 
 
 def _closest(graph: Graph, keep: int) -> dict[int, tuple[int, float]]:
@@ -143,4 +172,4 @@ def _severity(graph: Graph, group: Group, is_exact: bool) -> Severity:
     return LOW if is_exact else MEDIUM
 
 
-REPORT = Report("duplicates", duplicates, (EXACT, NEAR, TEMPLATE))
+REPORT = Report("duplicates", duplicates, (EXACT, NEAR, TEMPLATE), together="group")

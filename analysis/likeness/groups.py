@@ -1,5 +1,7 @@
 """Which pages are duplicates of each other."""
 
+import itertools
+import os.path
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -29,22 +31,21 @@ class Groups:
         self.joins: dict[int, dict[int, float]] = defaultdict(dict)
         """A tree over each group: the pages that a page was joined with, and their similarity."""
         self._barred = {page: set(others) for page, others in mutual_alternates(graph).items()}
+        """By label: the groups that hold an alternate of one of its pages."""
 
     def can_join(self, one: int, other: int) -> bool:
         small, large = self._by_size(one, other)
-        if small == large:
-            return False
-        if small not in self._barred:
-            return True
-        return not (self.label[list(self._barred[small])] == large).any()
+        return small != large and large not in self._barred.get(small, ())
 
     def join(self, one: int, other: int, similarity: float) -> None:
         small, large = self._by_size(one, other)
         moved = self.members.pop(small, [small])
         self.label[moved] = large
         self.members.setdefault(large, [large]).extend(moved)
-        if small in self._barred:
-            self._barred.setdefault(large, set()).update(self._barred.pop(small))
+        for barred in self._barred.pop(small, ()):
+            self._barred[barred].remove(small)
+            self._barred[barred].add(large)
+            self._barred.setdefault(large, set()).add(barred)
         self.joins[one][other] = self.joins[other][one] = similarity
 
     def _by_size(self, one: int, other: int) -> list[int]:
@@ -59,15 +60,26 @@ def groups(graph: Graph) -> Groups:
     failures = np.zeros(len(texts(graph).first_page), np.int32)
     for one, other in _near_pairs(graph, found, failures):
         pages = [twins.get(text) or [int(texts(graph).first_page[text])] for text in (one, other)]
-        similarity = texts(graph).similarity(pages[0][0], pages[1][0])
+        pairs = itertools.product(pages[0][:_MOST_TWINS], pages[1][:_MOST_TWINS])
+        if not (allowed := [pair for pair in pairs if found.can_join(*pair)]):
+            continue
+        similarity = texts(graph).similarity(*allowed[0])
         if graph.options.near_bits is None and similarity < graph.options.similarity:
             failures[[one, other]] += 1
-            continue
-        for page in pages[0][:_MOST_TWINS]:
-            for candidate in pages[1][:_MOST_TWINS]:
-                if found.can_join(page, candidate):
-                    found.join(page, candidate, similarity)
+        else:
+            _join_nearest(graph, found, allowed, similarity)
     return found
+
+
+def _join_nearest(
+    graph: Graph, found: Groups, pairs: list[tuple[int, int]], similarity: float
+) -> None:
+    """A copy goes with the page in its own region, not with that page's twin in another."""
+    if len(pairs) > 1:
+        pairs.sort(key=lambda pair: -len(os.path.commonprefix([graph.url[it] for it in pair])))
+    for pair in pairs:
+        if found.can_join(*pair):
+            found.join(*pair, similarity)
 
 
 def _join_exact(graph: Graph, found: Groups) -> dict[int, list[int]]:
@@ -75,17 +87,14 @@ def _join_exact(graph: Graph, found: Groups) -> dict[int, list[int]]:
     text, canonical = texts(graph).number, honoured(graph)
     shared = numbers((text != NONE) & pd.Series(text).duplicated(keep=False).to_numpy())
     heads: dict[int, list[int]] = defaultdict(list)
-    # A variant goes with its own canonical first, not with that page's twin in another region.
     for page in shared[canonical[shared] != NONE].tolist():
         if text[page] == text[canonical[page]] and found.can_join(page, canonical[page]):
             found.join(page, int(canonical[page]), 1.0)
-    for page in shared.tolist():
-        for head in heads[text[page]][:_MOST_TWINS]:
-            if found.can_join(page, head):
-                found.join(page, head, 1.0)
-            if found.label[page] == found.label[head]:
-                break
-        else:
+    alternates = mutual_alternates(graph)
+    for page in sorted(shared.tolist(), key=lambda page: page not in alternates):
+        earlier = heads[text[page]][:_MOST_TWINS]
+        _join_nearest(graph, found, [(page, head) for head in earlier], 1.0)
+        if all(found.label[page] != found.label[head] for head in earlier):
             heads[text[page]].append(page)
     return {int(number): pages for number, pages in heads.items() if len(pages) > 1}
 

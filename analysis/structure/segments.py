@@ -27,7 +27,7 @@ class Segments:
     """Each internal URL's place in `names`; NONE for outside URLs."""
 
     def name_of(self, rows: Ints) -> Objects:
-        return look_up(self.names, self.number[rows], None)
+        return look_up(self.names, look_up(self.number, rows, NONE), None)
 
 
 @once

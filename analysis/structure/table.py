@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from analysis.coverage import unread, why_uncertain
+from analysis.coverage import is_certain, unread
 from analysis.findings import LOW, MEDIUM, Issue, Report, findings_table, whole
 from analysis.graph import Graph, look_up, once
 from analysis.likeness.duplicates import distinct, merges_into
@@ -85,7 +85,7 @@ def structure(graph: Graph) -> pd.DataFrame:
 def weak_spots(graph: Graph) -> pd.DataFrame:
     matters, behind = distinct(graph), np.nan_to_num(dominated(graph)).astype(int)
     # A link on a page that was not read could overturn either of these.
-    sure = matters & ~is_later_page(graph) & (not why_uncertain(graph))
+    sure = matters & ~is_later_page(graph) & is_certain(graph)
     by_a_copy = np.isin(np.arange(graph.count), merges_into(graph)[~is_navigation_only(graph)])
     many = behind >= max(_MANY_PAGES, _MANY_SHARE * len(graph.pages))
     return findings_table(

@@ -28,6 +28,8 @@ class SitemapError(Exception):
 class Sitemap:
     pages: list[str] = field(default_factory=list)
     sitemaps: list[str] = field(default_factory=list)
+    alternates: list[tuple[str, str, str]] = field(default_factory=list)
+    """A page, an hreflang code and the alternate."""
 
 
 def read_sitemap(body: bytes) -> Sitemap:
@@ -79,6 +81,7 @@ class _Reader:
         self._text: list[str] = []
         self._entry: dict[str, str] = {}
         self._attributes: dict[str, str] = {}
+        self._alternates: list[tuple[str, str]] = []
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.root = self.root or _local(tag)
@@ -95,14 +98,19 @@ class _Reader:
         self._text.clear()
         parent = self._open[-1] if self._open else ""
         if _local(parent) in _ENTRIES and len(self._open) <= 3:
-            # Image, video and alternate URLs are in other namespaces than their entry.
-            if tag.removesuffix(name) == parent.removesuffix(_local(parent)):
+            if name == "link" and "hreflang" in self._attributes and self.root == "urlset":
+                href = self._attributes.get("href", "")
+                self._alternates.append((self._attributes["hreflang"].strip(), href))
+            # Image and video URLs are in other namespaces than their entry.
+            elif tag.removesuffix(name) == parent.removesuffix(_local(parent)):
                 self._note(name, text)
         elif name in _ENTRIES and len(self._open) <= 2:
             entry, self._entry = self._entry, {}
             url = entry.get("loc") or entry.get("link") or entry.get("guid") or text
             if url:
                 (self.sitemap.sitemaps if name == "sitemap" else self.sitemap.pages).append(url)
+                self.sitemap.alternates += [(url, *alternate) for alternate in self._alternates]
+            self._alternates.clear()
 
     def _note(self, name: str, text: str) -> None:
         if name == "link" and self.root == "feed":

@@ -13,7 +13,7 @@ from scrapy.http import Response
 from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
-from crawlgraph import limits, urls
+from crawlgraph import limits
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.extraction.answer import Answer, read_answer
 from crawlgraph.fetching.client import Client
@@ -129,8 +129,7 @@ class SiteSpider(Spider):
 
     async def _survey(self, start_sitemap: Answer | None) -> None:
         facts = self.file.facts
-        resolved = filter(None, (urls.try_resolve(href, self.site.root) for href in self._listed))
-        listed = [self.site.clean(url) for url in resolved if url in self.site]
+        listed = [url for href in self._listed if (url := self.site.own(href, self.site.root))]
         if outside := len(self._listed) - len(listed):
             logger.warning(
                 "%s lists %d URLs that are not on this site.", self.options.urls, outside
@@ -138,9 +137,10 @@ class SiteSpider(Spider):
         self.frontier.seed(listed, FoundBy.LIST)
         given = list(filter(None, [facts.start_sitemap, *self.options.sitemap]))
         sitemaps = Sitemaps(self._client, self.robots, self.site)
-        async for record, pages in sitemaps.read(given, start_sitemap):
-            self.frontier.seed(pages, FoundBy.SITEMAP)
+        async for record in sitemaps.read(given, start_sitemap):
+            self.frontier.seed(record.pages, FoundBy.SITEMAP)
             self.writer.save_sitemap(record)
+        self.writer.save_sitemap_alternates()
         facts.not_found_text = await not_found_text(
             self._client, self.robots, self.site, self.options
         )

@@ -2,12 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import zstandard
 
-from crawlgraph.items import Document, Fingerprint, LinksItem, PageItem
+from crawlgraph.items import Document, Fingerprint, FoundBy, LinksItem, PageItem
 from crawlgraph.store.blocks import BlockWriter
 from crawlgraph.store.urls import UrlTable
 
@@ -15,7 +15,8 @@ from crawlgraph.store.urls import UrlTable
 @dataclass(frozen=True)
 class SitemapRecord:
     url: str
-    urls: int = 0
+    pages: Sequence[str] = ()
+    alternates: Sequence[tuple[str, str, str]] = ()
     outside: int = 0
     problem: str | None = None
 
@@ -28,6 +29,7 @@ class Writer:
         self._urls = urls
         self._blocks = BlockWriter(connection)
         self._compress = zstandard.ZstdCompressor().compress
+        connection.execute("CREATE TEMP TABLE alternates (page, code, target)")
 
     def _id(self, url: str | None) -> int | None:
         return self._urls.ids([url])[0] if url else None
@@ -87,14 +89,24 @@ class Writer:
         self._sql.execute("INSERT INTO texts VALUES (?, ?)", (page_id, text))
         for code, url in document.hreflang:
             self._sql.execute(
-                "INSERT INTO hreflang VALUES (?, ?, ?)", (page_id, code, self._id(url))
+                "REPLACE INTO hreflang VALUES (?, ?, ?)", (page_id, code, self._id(url))
             )
 
     def save_sitemap(self, sitemap: SitemapRecord) -> None:
         self._sql.execute(
             "REPLACE INTO sitemaps VALUES (?, ?, ?, ?)",
-            (sitemap.url, sitemap.urls, sitemap.outside, sitemap.problem),
+            (sitemap.url, len(sitemap.pages), sitemap.outside, sitemap.problem),
         )
+        self._sql.executemany("INSERT INTO alternates VALUES (?, ?, ?)", sitemap.alternates)
+
+    def save_sitemap_alternates(self) -> None:
+        """After the last sitemap: the hreflang between URLs that sitemaps list."""
+        self._sql.execute(
+            "INSERT OR IGNORE INTO hreflang SELECT p.id, code, t.id FROM alternates"
+            " JOIN urls p ON p.url = page JOIN urls t ON t.url = target WHERE t.found_by & ?",
+            (FoundBy.SITEMAP,),
+        )
+        self._sql.execute("DELETE FROM alternates")
 
     def count_pages(self) -> int:
         return int(self._sql.execute("SELECT count(*) FROM documents").fetchone()[0])

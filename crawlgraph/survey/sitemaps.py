@@ -23,9 +23,7 @@ class Sitemaps:
         self._robots = robots
         self._site = site
 
-    async def read(
-        self, given: list[str], fetched: Answer | None
-    ) -> AsyncIterator[tuple[SitemapRecord, list[str]]]:
+    async def read(self, given: list[str], fetched: Answer | None) -> AsyncIterator[SitemapRecord]:
         """Each sitemap that is given, named in robots.txt or at /sitemap.xml, with its URLs."""
         root = self._site.root
         given = [url for href in given if (url := urls.try_resolve(href, root))]
@@ -48,7 +46,7 @@ class Sitemaps:
                 # That a guess finds nothing is no fault of the site's.
                 if url in named or url != guess or str(error).startswith(("too large", "over")):
                     logger.warning("Sitemap %s: %s.", url, error)
-                    yield SitemapRecord(url, problem=str(error)), []
+                    yield SitemapRecord(url, problem=str(error))
                 continue
             problem = None if sitemap.pages or sitemap.sitemaps else "empty"
             for child in filter(
@@ -63,15 +61,17 @@ class Sitemaps:
                     ahead.append((child, nesting + 1))
             yield self._entries(url, answer.url, sitemap, problem)
 
-    def _entries(
-        self, url: str, base: str, sitemap: Sitemap, problem: str | None
-    ) -> tuple[SitemapRecord, list[str]]:
-        resolved = (urls.try_resolve(href, base) for href in sitemap.pages)
-        pages = [self._site.clean(page) for page in resolved if page and page in self._site]
-        outside = len(sitemap.pages) - len(pages)
-        if outside:
+    def _entries(self, url: str, base: str, sitemap: Sitemap, problem: str | None) -> SitemapRecord:
+        on_site = {href: self._site.own(href, base) for href in sitemap.pages}
+        pages = list(filter(None, on_site.values()))
+        if outside := len(on_site) - len(pages):
             logger.warning("Sitemap %s lists %d URLs that are not on this site.", url, outside)
-        return SitemapRecord(url, len(pages), outside, problem), pages
+        alternates = [
+            (page, code, alternate)
+            for href, code, other in sitemap.alternates
+            if (page := on_site[href]) and (alternate := self._site.own(other, base))
+        ]
+        return SitemapRecord(url, pages, alternates, outside, problem)
 
     async def _get(self, url: str, given: list[str]) -> Answer:
         async def visit_for(hop: str) -> Visit:

@@ -10,8 +10,19 @@ WORDED = [
     "ページが見つかりません",
     "Página no encontrada",
     "Error 404",
+    "404 Not Found",
+    "Shop - Not found",
+    "Nothing found for old-page",
 ]
-INNOCENT = ["Item 404", "Peugeot 404 cabriolet", "FileNotFoundException", "Lost and found"]
+INNOCENT = [
+    "Item 404",
+    "Peugeot 404 cabriolet",
+    "FileNotFoundException",
+    "Lost and found",
+    "Area code: 404",
+    "Paradise Not Found (vinyl)",
+    "Nothing Found Records",
+]
 
 
 def test_error_wording_on_a_short_page_in_any_language(crawl):

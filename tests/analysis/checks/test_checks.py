@@ -37,6 +37,9 @@ def test_canonicals(crawl):
         "/to-different": naming("/fine", "other"),
         "/to-blocked": naming("/blocked"),
         "/to-unread": naming("/refused"),
+        "/to-file": naming("/robots.txt"),
+        "/to-empty": naming("/empty"),
+        "/empty": copy(""),
         "/refused": status(403),
         "/to-outside": naming("http://127.0.0.1:1/"),
         "/two": page(head=canonical("/two") + canonical("/fine")),
@@ -48,7 +51,8 @@ def test_canonicals(crawl):
         "canonical_to_redirect": {"/to-redirect"},
         "canonical_to_error": {"/to-error"},
         "canonical_to_noindex": {"/to-noindex"},
-        "canonical_to_different_content": {"/to-different"},
+        "canonical_to_different_content": {"/to-different", "/to-empty"},
+        "canonical_to_non_page": {"/to-file"},
         "canonical_to_blocked": {"/to-blocked"},
         "canonical_outside": {"/to-outside"},
         "conflicting_canonicals": {"/two"},
@@ -159,6 +163,36 @@ def test_chapters_chained_by_rel_next_are_not_the_later_pages_of_a_listing(crawl
         "/news/2": page(title="News"),
     }
     assert crawl(linked(routes)).found("on_page") == {"repeated_title": {"/intro", "/usage"}}
+
+
+def test_the_many_spellings_of_page_two(crawl):
+    later = [
+        "?p=2",
+        "?page=1",
+        "?PAGEN_1=2",
+        "?page[number]=2",
+        "page2/",
+        "page-2",
+        "2/",
+        "page/2.html",
+        "comment-page-2/",
+    ]
+    routes = {f"/blog/{end}": page(title="Blog") for end in ["", *later]}
+    routes |= {
+        "/?p=10": page(title="Post", head='<link rel="next" href="/x?p=17">'),
+        "/x?p=17": page(title="Post"),
+    }
+    assert crawl(linked(routes)).found("on_page") == {"repeated_title": {"/?p=10", "/x?p=17"}}
+
+
+def test_an_x_default_that_chooses_a_language_is_sound(crawl):
+    head = hreflang(en="/en/", de="/de/", x_default="/")
+    assert (
+        crawl(
+            {"/": redirect("/en/", 302), "/en/": page(head=head), "/de/": page(head=head)}
+        ).report("hreflang")
+        == []
+    )
 
 
 def test_internal_links(crawl):

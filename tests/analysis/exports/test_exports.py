@@ -143,6 +143,17 @@ def test_mermaids_own_parser_accepts_every_diagram(site, large, cli, tmp_path):
     assert done.stdout.split() == ["flowchart-v2"] * 5, done.stderr
 
 
+@pytest.mark.parametrize("name", ["json", "mermaid"])
+def test_an_export_writes_through_a_link_and_explains_a_bad_path(site, cli, export, tmp_path, name):
+    (tmp_path / "out").symlink_to("real")
+    assert export(site, name).is_symlink()
+    assert (tmp_path / "real").read_text()
+    assert (
+        "Cannot write"
+        in cli("export", site.db, "--format", name, "--out", "x" * 300, exits=1).stderr
+    )
+
+
 def test_an_export_never_replaces_the_crawl_file(site, cli):
     assert (
         "crawl file itself"

@@ -166,6 +166,45 @@ def test_a_page_left_untranslated_is_a_copy_and_no_template(crawl):
     assert set(site.column("duplicates", "cause").values()) == {"language"}
 
 
+def test_a_post_that_archives_show_in_full_is_no_template(crawl):
+    post = prose("post", 500)
+    archives = {f"/archive/{n}": page("/post", text=f"{post} {prose(n, 300)}") for n in range(6)}
+    site = crawl(linked({"/post": page(text=post), "/tag": page("/post", text=post), **archives}))
+    assert site.found("duplicates") == {"near_duplicate": {"/post", "/tag"}}
+
+
+def test_a_real_copy_among_template_pages_is_still_a_duplicate(crawl):
+    thin = {f"/p/{n}": copy(f"{prose(n, 6)} {prose('terms', 400)}", title=n) for n in range(12)}
+    site = crawl(linked(thin | {"/p/1?ref=x": thin["/p/1"]}))
+    assert site.found("duplicates")["exact_duplicate"] == {"/p/1", "/p/1?ref=x"}
+    assert site.column("duplicates", "keep")["/p/1?ref=x"] == "/p/1"
+    assert [url for url, rule in site.column("pages", "rank_excluded").items() if rule] == [
+        "/p/1?ref=x"
+    ]
+
+
+def test_hreflang_in_a_sitemap_keeps_regions_apart_and_a_copy_in_its_own(serve, crawl):
+    server = serve(linked(dict.fromkeys(["/gb/p", "/us/p", "/us/p?ref=x"], copy(prose("p")))))
+    hrefs = {"en-GB": "gb/p", "en-US": "us/p", "de": "unlisted"}
+    links = "".join(
+        f'<x:link rel="alternate" hreflang="{code}" href="{server.url}{href}"/>'
+        for code, href in hrefs.items()
+    )
+    entries = "".join(f"<url><loc>{server.url}{it}/p</loc>{links}</url>" for it in ("gb", "us"))
+    server.routes["/sitemap.xml"] = (
+        f'<urlset xmlns:x="http://www.w3.org/1999/xhtml">{entries}</urlset>'
+    )
+    site = crawl(server)
+    assert members(site) == {"/us/p": {"/us/p", "/us/p?ref=x"}}
+    assert "/unlisted" not in site.urls
+
+
+def test_ignoring_the_only_copy_silences_its_group(crawl, tmp_path):
+    site = crawl(linked(dict.fromkeys(["/a", "/print/a"], copy(prose("a")))))
+    (tmp_path / "ignore").write_text("exact_duplicate /print/*  # on purpose")
+    assert site.found("duplicates", ignore=tmp_path / "ignore") == {}
+
+
 def test_thousands_of_look_alikes_are_one_group(tmp_path):
     text = prose("alike", 150)
     site = stored(
