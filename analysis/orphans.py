@@ -50,6 +50,9 @@ _SUBSTANTIAL_WORDS = 300
 def kinds(graph: Graph) -> dict[Issue, Mask]:
     depth, linked = click_depth(graph), inlinks(graph)
     may_be_a_page = graph.is_page | (unread(graph) & graph.in_sitemap)
+    # Such as a login page that URLs led to while a session had expired.
+    is_redirected_to = np.isin(np.arange(graph.count), graph.redirect_to)
+    may_be_a_page &= is_redirected_to | (graph.found_by != FoundBy.REDIRECT.value)
     return {
         ORPHAN: may_be_a_page & (linked == 0) & (depth != 0),
         UNREACHABLE: graph.is_page & (linked > 0) & np.isnan(depth),

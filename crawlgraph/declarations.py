@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 from crawlgraph.errors import OptionError
 
+_PASSWORD = re.compile(r"[^/\s]*:(?!//)\S*@")
+
 T = TypeVar("T")
 Parser = Callable[[str], Any]
 
@@ -63,7 +65,7 @@ def parse_options(options: type[T], given: Mapping[str, object]) -> T:
         try:
             values[name] = _parse(known[name], text)
         except ValueError as error:
-            shown = "" if known[name].secret else f", not {text!r}"
+            shown = "" if known[name].secret else f", not {_PASSWORD.sub('…@', text)!r}"
             raise OptionError(f"Option {name} must be {error}{shown}.") from None
     return options(**values)
 

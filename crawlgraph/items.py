@@ -14,7 +14,7 @@ class State(StrEnum):
 
 
 class Reason(StrEnum):
-    """Why a URL was not read."""
+    """Why a URL was not read, or not in the usual way."""
 
     # Blocked
     ROBOTS = "robots"
@@ -41,6 +41,8 @@ class Reason(StrEnum):
     BAD_RESPONSE = "bad_response"
     ROBOTS_UNAVAILABLE = "robots_unavailable"
     ERROR = "error"
+    # Fetched only with the cookie that a redirect set
+    COOKIE = "cookie"
     # Fetched, but the answer is of no use
     CHALLENGE = "challenge"
     BAD_LOCATION = "bad_location"

@@ -41,6 +41,7 @@ def open_crawl(given: Mapping[str, object]) -> Opening:
             else:
                 file.begin()
                 file.facts.version, file.facts.started = __version__, now()
+            file.facts.had_credentials = options.has_credentials
             file.facts.options = without_secrets(typed)
             file.facts.options.pop("db", None)
             file.save_facts()
@@ -73,6 +74,10 @@ def _resume(file: CrawlFile, typed: dict[str, str]) -> dict[str, str]:
         # The budget was spent. To run again without naming one asks for the rest.
         earlier.pop("max_pages", None)
     typed = resumed(earlier, typed)
+    if file.facts.had_credentials and typed == without_secrets(typed):
+        raise OptionError(
+            f"{file.path} was crawled with credentials, which are never stored. Give them again."
+        )
     file.begin()
     requeue_over_budget(file.connection)
     file.facts.finished = None

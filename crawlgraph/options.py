@@ -190,6 +190,8 @@ def gather(given: Mapping[str, object]) -> dict[str, str]:
         user, _, password = user_info[2].partition(":")
         typed["auth"] = f"{unquote(user)}:{unquote(password)}"
         typed["start"] = user_info[1] + user_info.string[user_info.end() :]
+    if "sitemap" in typed:
+        typed["sitemap"] = re.sub(r"(?m)(?<=://)[^/?#\n]*@", "", typed["sitemap"])
     return typed
 
 

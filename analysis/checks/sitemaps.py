@@ -64,24 +64,20 @@ LACKING = Issue(
     "Add it to the sitemap, or set noindex if it should not be found.",
 )
 
-# A sitemap that we did not fetch may be perfectly sound.
-_NOT_ITS_FAULT = "on another domain"
-
 
 def sitemaps(graph: Graph) -> pd.DataFrame:
     listed, why = graph.in_sitemap, why_not_indexable(graph)
     files = graph.reader.sitemaps()
-    problem = files["problem"].fillna("").astype(str)
-    unreadable = files[(problem != "") & ~problem.str.startswith(_NOT_ITS_FAULT)]
-    outside = files[files["outside"] > 0]
-    all_are_read = not ((problem != "") & (problem != "lists itself") & (problem != "empty")).any()
+    unread, has_problem = files["unread"].astype(bool), files["problem"].notna()
+    all_are_read = files["problem"].dropna().isin(["lists itself", "empty"]).all()
     of_files = [
-        pd.DataFrame(
-            {"issue": issue.name, "url": table["url"], "detail": table[detail]}, dtype=object
-        )
-        for issue, table, detail in (
-            (UNREADABLE, unreadable, "problem"),
-            (OUTSIDE, outside, "outside"),
+        pd.DataFrame({"issue": issue, "url": files["url"], "detail": files[detail]}, dtype=object)[
+            rows
+        ]
+        for issue, rows, detail in (
+            (UNREADABLE.name, has_problem & ~unread, "problem"),
+            (None, unread, "problem"),
+            (OUTSIDE.name, files["outside"] > 0, "outside"),
         )
     ]
     of_pages = findings_table(

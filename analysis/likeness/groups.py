@@ -1,7 +1,6 @@
 """Which pages are duplicates of each other."""
 
 import itertools
-import os.path
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -76,10 +75,14 @@ def _join_nearest(
 ) -> None:
     """A copy goes with the page in its own region, not with that page's twin in another."""
     if len(pairs) > 1:
-        pairs.sort(key=lambda pair: -len(os.path.commonprefix([graph.url[it] for it in pair])))
+        pairs.sort(key=lambda pair: -_shared_start(*graph.url[list(pair)]))
     for pair in pairs:
         if found.can_join(*pair):
             found.join(*pair, similarity)
+
+
+def _shared_start(one: str, other: str) -> int:
+    return sum(1 for _ in itertools.takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _join_exact(graph: Graph, found: Groups) -> dict[int, list[int]]:

@@ -70,25 +70,19 @@ class Progress(logging.Filter):
 
     def _tick(self) -> None:
         spider, seconds = self._spider, time.monotonic() - self._began
-        if not spider.file.facts.surveyed:
-            return self._show("Reading robots.txt and sitemaps")
         if spider.failure or not self._crawler.crawling:
-            return None
-        delay = 0.0 if self._told_delay else spider.robots.longest_delay
-        self._told_delay = True
-        if delay:
-            queued = spider.frontier.table.count_queued()
-            logger.info(
-                "robots.txt sets a Crawl-delay of %g s: the %s URLs known so far will take %s, "
-                "and each 1,000 more %s.",
-                delay, f"{queued:,}", _duration(delay * queued), _duration(delay * 1000),
-            )  # fmt: skip
-        if self._live:
+            return
+        if not self._told_delay and (delay := spider.robots.longest_delay):
+            self._told_delay = True
+            cost = f"each 1,000 URLs will take {_duration(delay * 1000)}"
+            logger.info("robots.txt sets a Crawl-delay of %g s: %s.", delay, cost)
+        if not spider.file.facts.surveyed:
+            self._show("Reading robots.txt and sitemaps")
+        elif self._live:
             self._show(self._figures(seconds))
         elif seconds >= self._next_line:
             self._next_line += min(self._next_line, _LAST_LINE)
             logger.info(self._figures(seconds))
-        return None
 
     def _figures(self, seconds: float) -> str:
         frontier, watch = self._spider.frontier, self._spider.watch

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from crawlgraph import urls
+from crawlgraph import limits, urls
 from crawlgraph.extraction.challenges import is_challenge
 from crawlgraph.extraction.document import read_document
 from crawlgraph.extraction.headers import Headers, refresh_href
@@ -11,6 +11,8 @@ from crawlgraph.extraction.tree import OverLimitError, Tree, parse
 from crawlgraph.items import Link, LinksItem, PageItem, Reason, State
 from crawlgraph.options import CrawlOptions
 from crawlgraph.site import Site
+
+OVERLOADED = (429, 503)
 
 _LOOKS_LIKE_HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|title|h1|div|p|a|!--)[\s>]",
@@ -38,6 +40,11 @@ class Answer:
     def location(self) -> str | None:
         return self.headers.location(self.url) if 300 <= self.status < 400 else None
 
+    @property
+    def retry_after(self) -> float:
+        """The seconds for which an overloaded server asks to be left alone."""
+        return self.headers.retry_after if self.status in OVERLOADED else 0.0
+
 
 def read_answer(answer: Answer, site: Site, options: CrawlOptions) -> tuple[PageItem, LinksItem]:
     headers = answer.headers
@@ -58,6 +65,8 @@ def read_answer(answer: Answer, site: Site, options: CrawlOptions) -> tuple[Page
         page.reason = None if page.redirect_to else Reason.BAD_LOCATION
     elif is_challenge(headers, answer.body):
         page.reason = Reason.CHALLENGE
+    elif answer.retry_after > limits.RETRY_AFTER_SECONDS:
+        page.reason = Reason.RETRY_LATER
     elif answer.status == 200 and answer.is_html and answer.url in site:
         try:
             tree = parse(answer.url, answer.body, headers.charset, site)

@@ -1,12 +1,15 @@
 """The response headers that bear on an audit."""
 
 import re
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
 from urllib.parse import quote_from_bytes
 
 from crawlgraph import urls
 
+_MEDIA_TYPE = re.compile(r"(?:^|,)\s*([\w.+-]+/[\w.+-]+)")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _LINK = re.compile(r'<([^<>]*)>((?:[^,"<]|"[^"]*")*)')
 _PARAMETER = re.compile(r';\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))')
@@ -41,16 +44,29 @@ class Headers:
 
     @property
     def media_type(self) -> str | None:
-        return (self.first(b"content-type") or "").partition(";")[0].strip().lower() or None
+        """Of several, the last counts, as in a browser."""
+        types = _MEDIA_TYPE.findall(",".join(self.all(b"content-type")))
+        return types[-1].lower() if types else None
 
     @property
     def charset(self) -> str | None:
-        found = _CHARSET.search(self.first(b"content-type") or "")
+        found = _CHARSET.search(",".join(self.all(b"content-type")))
         return found[1] if found else None
 
     @property
     def may_be_html(self) -> bool:
         return self.media_type in ("text/html", "application/xhtml+xml", None)
+
+    @property
+    def retry_after(self) -> float:
+        value = self.first(b"retry-after") or "0"
+        if value.replace(".", "", 1).isdecimal():
+            return float(value)
+        try:
+            date = parsedate_tz(value)
+            return max(0.0, mktime_tz(date) - time.time()) if date else 0.0
+        except (ValueError, OverflowError):
+            return 0.0
 
     def location(self, base: str) -> str | None:
         """Raw bytes are escaped as they stand, whatever their encoding, as browsers do."""

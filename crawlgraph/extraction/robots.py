@@ -6,6 +6,7 @@ from protego import Protego
 
 from crawlgraph import limits
 
+_AGENT_LINE = re.compile(r"(user-agent[ \t]*:[ \t]*)([a-z][a-z_-]*)", re.IGNORECASE)
 _BYTE_ORDER_MARK = re.compile(rb"^\xef(?:\xbb\xbf?)?")
 
 
@@ -13,7 +14,14 @@ class RobotsTxt:
     def __init__(self, body: bytes, user_agent: str):
         if len(body) >= limits.ROBOTS_BYTES:
             body = body[: limits.ROBOTS_BYTES].rpartition(b"\n")[0]
-        self._rules = Protego.parse(_BYTE_ORDER_MARK.sub(b"", body).decode(errors="replace"))
+        text = _BYTE_ORDER_MARK.sub(b"", body).decode(errors="replace")
+
+        def whole_names_only(line: re.Match[str]) -> str:
+            """Protego would take a group for `crawl` to be for `crawlgraph`."""
+            is_whole = re.search(rf"\b{line[2]}(?![a-z])", user_agent, re.IGNORECASE)
+            return line[0] if is_whole else f"{line[1]}another-{line[2]}"
+
+        self._rules = Protego.parse(_AGENT_LINE.sub(whole_names_only, text))
         self._user_agent = user_agent
         self._has_rules = b"disallow" in body.lower()
         self.delay = self._rules.crawl_delay(user_agent) or 0.0

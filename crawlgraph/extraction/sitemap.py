@@ -10,8 +10,13 @@ from lxml import etree
 
 from crawlgraph import limits
 
-_ROOTS = ("urlset", "sitemapindex", "rss", "feed", "RDF")
-_ENTRIES = ("url", "sitemap", "item", "entry")
+_ENTRIES = {
+    "urlset": ("url", "sitemap"),
+    "sitemapindex": ("sitemap", "url"),
+    "rss": ("item",),
+    "RDF": ("item",),
+    "feed": ("entry",),
+}
 # Many generators forget to escape the ampersands of a query. An entity of the file's own is
 # escaped with them, so that none is ever expanded.
 _BARE_AMPERSAND = re.compile(
@@ -30,6 +35,7 @@ class Sitemap:
     sitemaps: list[str] = field(default_factory=list)
     alternates: list[tuple[str, str, str]] = field(default_factory=list)
     """A page, an hreflang code and the alternate."""
+    problem: str | None = None
 
 
 def read_sitemap(body: bytes) -> Sitemap:
@@ -66,8 +72,10 @@ def _read_xml(body: bytes) -> Sitemap:
     for offset in range(0, len(body), _CHUNK):
         parser.feed(body[offset : offset + _CHUNK])
     parser.close()
-    if reader.root not in _ROOTS:
+    if reader.root not in _ENTRIES:
         raise SitemapError("not a sitemap")
+    if fatal := parser.feed_error_log.filter_from_fatals():
+        reader.sitemap.problem = f"not well-formed XML, from line {fatal[0].line}"
     return reader.sitemap
 
 
@@ -79,15 +87,23 @@ class _Reader:
         self.root = ""
         self._open: list[str] = []
         self._text: list[str] = []
+        self._entry_tag = ""
         self._entry: dict[str, str] = {}
         self._attributes: dict[str, str] = {}
         self._alternates: list[tuple[str, str]] = []
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.root = self.root or _local(tag)
+        if self._is_entry(tag):
+            self._end_entry()  # After an unclosed tag, entries nest.
+            self._entry_tag = tag
         self._open.append(tag)
         self._text.clear()
         self._attributes = attributes
+
+    def _is_entry(self, tag: str) -> bool:
+        is_on_top = len(self._open) == (2 if self.root == "rss" else 1)
+        return tag == self._entry_tag or (is_on_top and _local(tag) in _ENTRIES.get(self.root, ()))
 
     def data(self, text: str) -> None:
         self._text.append(text)
@@ -96,21 +112,24 @@ class _Reader:
         self._open.pop()
         name, text = _local(tag), "".join(self._text).strip()
         self._text.clear()
-        parent = self._open[-1] if self._open else ""
-        if _local(parent) in _ENTRIES and len(self._open) <= 3:
+        if tag == self._entry_tag:
+            if text.startswith("http"):  # Some leave out the loc.
+                self._entry.setdefault("loc", text)
+            self._end_entry()
+        elif self._open and self._open[-1] == self._entry_tag:
             if name == "link" and "hreflang" in self._attributes and self.root == "urlset":
                 href = self._attributes.get("href", "")
                 self._alternates.append((self._attributes["hreflang"].strip(), href))
             # Image and video URLs are in other namespaces than their entry.
-            elif tag.removesuffix(name) == parent.removesuffix(_local(parent)):
+            elif tag.removesuffix(name) == self._entry_tag.removesuffix(_local(self._entry_tag)):
                 self._note(name, text)
-        elif name in _ENTRIES and len(self._open) <= 2:
-            entry, self._entry = self._entry, {}
-            url = entry.get("loc") or entry.get("link") or entry.get("guid") or text
-            if url:
-                (self.sitemap.sitemaps if name == "sitemap" else self.sitemap.pages).append(url)
-                self.sitemap.alternates += [(url, *alternate) for alternate in self._alternates]
-            self._alternates.clear()
+
+    def _end_entry(self) -> None:
+        entry, alternates, self._entry, self._alternates = self._entry, self._alternates, {}, []
+        if url := entry.get("loc") or entry.get("link") or entry.get("guid"):
+            is_index = _local(self._entry_tag) == "sitemap"
+            (self.sitemap.sitemaps if is_index else self.sitemap.pages).append(url)
+            self.sitemap.alternates += [(url, *alternate) for alternate in alternates]
 
     def _note(self, name: str, text: str) -> None:
         if name == "link" and self.root == "feed":
@@ -122,7 +141,7 @@ class _Reader:
             self._entry.setdefault(name, text)
 
     def close(self) -> None:
-        pass
+        self._end_entry()
 
 
 def _local(tag: str) -> str:

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from email.utils import mktime_tz, parsedate_tz
 from typing import Self
 
 from scrapy import Request
@@ -13,12 +12,12 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from crawlgraph import limits, urls
-from crawlgraph.fetching.visit import FetchError, options_of, visit_of
+from crawlgraph.extraction.answer import OVERLOADED
+from crawlgraph.fetching.visit import FetchError, answer_of, options_of, visit_of
 from crawlgraph.items import Reason
 
 logger = logging.getLogger(__name__)
 
-OVERLOADED = (429, 503)
 
 _FIRST_INTERVAL = 0.01
 _LONGEST_INTERVAL = 2.0
@@ -33,20 +32,6 @@ async def pause(crawler: Crawler, seconds: float) -> None:
         if not crawler.crawling:
             raise IgnoreRequest
         await asyncio.sleep(min(left, 0.2))
-
-
-def retry_after(response: Response) -> float:
-    """The seconds for which an overloaded server asks to be left alone."""
-    value = (response.headers.get(b"Retry-After") or b"").decode("latin-1").strip()
-    if response.status not in OVERLOADED or not value:
-        return 0.0
-    if value.replace(".", "", 1).isdecimal():
-        return float(value)
-    try:
-        date = parsedate_tz(value)
-        return max(0.0, mktime_tz(date) - time.time()) if date else 0.0
-    except (ValueError, OverflowError):
-        return 0.0
 
 
 class Pace:
@@ -104,7 +89,10 @@ class PaceMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Response:
         self._learn(request, in_trouble=response.status in OVERLOADED)
-        if 0 < (wait := retry_after(response)) <= limits.RETRY_AFTER_SECONDS:
+        visit = visit_of(request)
+        # A page that is still unavailable after a pause waits alone from then on.
+        is_news = response.status == 429 or (response.status == 503 and visit.is_first_try)
+        if is_news and 0 < (wait := answer_of(response).retry_after) <= limits.RETRY_AFTER_SECONDS:
             pace, until = self._pace(request), time.monotonic() + wait
             if until > max(pace.not_before, time.monotonic()) + 5:
                 logger.info("%s asks for a pause of %.0f s.", urls.host(request.url), wait)
@@ -120,6 +108,6 @@ class PaceMiddleware:
         visit, sent = visit_of(request), self._sent.pop(request, 0.0)
         if not in_trouble:
             self._pace(request).speed_up()
-        elif visit.attempt == 1 and not visit.last_try:
+        elif visit.is_first_try:
             # A page that fails again and again is broken; it is no sign of overload.
             self._pace(request).slow_down(sent)

@@ -8,13 +8,15 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from crawlgraph import limits
-from crawlgraph.fetching.pace import OVERLOADED, pause, retry_after
-from crawlgraph.fetching.visit import META_KEY, FetchError, visit_of
+from crawlgraph.extraction.answer import OVERLOADED
+from crawlgraph.fetching.pace import pause
+from crawlgraph.fetching.visit import META_KEY, FetchError, answer_of, visit_of
 from crawlgraph.items import Reason
 
 _ATTEMPTS = 3
 _ATTEMPTS_WHEN_OVERLOADED = 5
 _ATTEMPTS_WHEN_SLOW = 2
+_LONG_WAIT = 10
 
 
 class RetryMiddleware:
@@ -27,16 +29,15 @@ class RetryMiddleware:
         return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
-        visit = visit_of(request)
-        if retry_after(response) > limits.RETRY_AFTER_SECONDS:
-            attempts = 1
-        elif response.status in OVERLOADED and not visit.outside:
-            attempts = _ATTEMPTS_WHEN_OVERLOADED
-        elif response.status in (408, 429) or 500 <= response.status < 600:
-            attempts = _ATTEMPTS
-        else:
+        if not (response.status in (408, 429) or 500 <= response.status < 600):
             return response
-        return await self._again(request) if visit.attempt < attempts else response
+        visit, wait = visit_of(request), answer_of(response).retry_after
+        attempts = _ATTEMPTS
+        if wait > limits.RETRY_AFTER_SECONDS:
+            attempts = 1
+        elif response.status in OVERLOADED and not visit.outside and wait < _LONG_WAIT:
+            attempts = _ATTEMPTS_WHEN_OVERLOADED
+        return await self._again(request, wait) if visit.attempt < attempts else response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
         if not isinstance(exception, FetchError) or exception.over_limit:
@@ -47,9 +48,9 @@ class RetryMiddleware:
             attempts = 1 if visit.last_try else _ATTEMPTS_WHEN_SLOW
         return await self._again(request) if visit.attempt < attempts else None
 
-    async def _again(self, request: Request) -> Request:
+    async def _again(self, request: Request, wait: float = 0) -> Request:
         visit = visit_of(request)
-        await pause(self._crawler, self._backoff * 2 ** (visit.attempt - 1))
+        await pause(self._crawler, max(wait, self._backoff * 2 ** (visit.attempt - 1)))
         again = request.replace(priority=1)
         again.meta[META_KEY] = replace(visit, attempt=visit.attempt + 1)
         return again

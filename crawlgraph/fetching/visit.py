@@ -34,6 +34,10 @@ class Visit:
     attempt: int = 1
     last_try: bool = False
 
+    @property
+    def is_first_try(self) -> bool:
+        return self.attempt == 1 and not self.last_try
+
 
 def visit_of(request: Request) -> Visit:
     return request.meta.get(META_KEY) or Visit()

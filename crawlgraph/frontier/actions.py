@@ -4,12 +4,14 @@ import re
 
 ACTIONS = (
     # Ending a session
-    r"/(log|sign)[-_]?(out|off)(\.(php|aspx?|jsp|do|action|cgi))?/?(\?|$)",
+    r"/(log|sign)[-_]?(out|off)(\.(php|aspx?|jsp|do|action|cgi))?/?([?;]|$)",
+    r"^(/(my-?)?(accounts?|users?|auth|members?|customer))?/(log|sign)[-_]?(out|off)(\.html?$|/\w+/?$)",
+    r"[?&]mylogout\b|Special(:|%3A)UserLogout",
     r"[?&](\w*(action|act|do|mode|task|route)=(\w+[./]|\w+%2F)?)?(log|sign)[-_]?(out|off)(=|&|$)",
     r"/customer-logout\b",
     # Carts and lists
     r"[?&](add|remove)[-_]?(to|from)[-_]?(cart|basket|wishlist|compare)(=|&|$)",
-    r"[?&](remove_item|undo_item)=",
+    r"[?&](remove_item|undo_item)=|/(cart|basket)\?(.*&)?(add|delete|remove)=",
     r"[?&]action=(add|remove)[-_]?(to|from)[-_]?(cart|basket|wishlist)(&|$)",
     r"/(cart|basket|wishlist)/(index/)?(add|change|update|clear|remove|delete)(\.js)?(/|\?|$)",
     r"/add[-_]to[-_](cart|basket|wishlist)(/\d+)?/?(\?|$)",

@@ -1,13 +1,14 @@
 """Pages that are reached only with the cookie that a redirect sets."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 
 from crawlgraph.fetching.client import Client
 from crawlgraph.fetching.outcomes import Pair, answered
 from crawlgraph.fetching.robots import Robots
 from crawlgraph.fetching.visit import FetchError, Visit
 from crawlgraph.frontier.queue import Frontier
-from crawlgraph.items import Revisit, State
+from crawlgraph.items import Reason, Revisit, State
 from crawlgraph.options import CrawlOptions
 from crawlgraph.site import Site
 
@@ -39,17 +40,17 @@ class CookieChains:
                 table.mark(entry.id, State.FETCHED)
 
     def _is_open(self, url: str) -> bool:
-        """Whether the URL was requested without cookies, and gave no page."""
-        state, status = self._frontier.table.outcome(url)
-        return url in self._site and state is State.FETCHED and status != 200
+        return url in self._site and self._frontier.table.led_nowhere(url)
 
     async def _follow(self, url: str) -> Pair | None:
-        try:
-            answers = [hop async for hop in self._client.chain().follow(url, self._visit_for)]
-        except FetchError:
-            return None
-        if answers and answers[-1].status == 200 and self._is_open(answers[-1].url):
-            return answered(answers[-1], self._site, self._options)
+        chain = self._client.chain()
+        with suppress(FetchError):
+            while (visit := await self._visit_for(url)) and (answer := await chain.get(url, visit)):
+                page, _ = pair = answered(answer, self._site, self._options)
+                if page.redirect_to is None:
+                    page.reason = page.reason or Reason.COOKIE
+                    return pair if page.status == 200 and self._is_open(url) else None
+                url = page.redirect_to
         return None
 
     async def _visit_for(self, url: str) -> Visit | None:

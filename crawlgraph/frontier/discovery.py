@@ -7,21 +7,31 @@ from crawlgraph.store.urls import Claim, Entry, UrlTable
 
 
 class Discovery:
-    def __init__(self, table: UrlTable, site: Site, traps: Traps):
+    def __init__(self, table: UrlTable, site: Site, traps: Traps, max_depth: int | None = None):
         self._table = table
         self._site = site
         self._traps = traps
+        self._max_depth = max_depth
 
     def queue_from(self, source: Entry, page: PageItem, links: LinksItem) -> None:
         targets = dict.fromkeys([link.target for link in links.links])
-        vouched = self._traps.is_fruitful(
-            source,
-            page,
-            lambda: {url for url in targets if url in self._site and not self._table.is_known(url)},
+        named, way = (
+            ([page.redirect_to], FoundBy.REDIRECT) if page.redirect_to else (targets, FoundBy.LINK)
         )
+        was_found_by = self._table.was_found_by
+
+        def new_urls() -> set[str]:
+            return {url for url in named if url in self._site and not was_found_by(url, way)}
+
+        # The first link to a page of the sitemap is always worth having: there are only so many.
+        vouched = self._traps.is_fruitful(source, page, new_urls) or any(
+            was_found_by(url, FoundBy.SITEMAP) for url in new_urls()
+        )
+        # A URL that the user named is fetched as if at the very limit, so its redirect is too.
+        own_depth = self._max_depth if source.depth is None else source.depth
 
         def claim(found_by: FoundBy, clicks: int, hops: int = 0) -> Claim:
-            depth = None if source.depth is None else source.depth + clicks
+            depth = None if own_depth is None else own_depth + clicks
             return Claim(found_by, depth, source.level + clicks, hops, vouched)
 
         if page.redirect_to:
@@ -33,10 +43,10 @@ class Discovery:
         targets.pop(page.url, None)
         self._table.claim(targets, claim(FoundBy.LINK, 1))
         alternates = [url for _, url in document.hreflang]
-        for found_by, clicks, named in (
+        for found_by, clicks, related in (
             (FoundBy.CANONICAL, 0, [document.canonical]),
             (FoundBy.HREFLANG, 0 if page.url == self._site.root else 1, alternates),
             (FoundBy.NEXT, 1, [document.next]),
         ):
-            if others := [url for url in named if url and url != page.url]:
+            if others := [url for url in related if url and url != page.url]:
                 self._table.claim(others, claim(found_by, clicks))

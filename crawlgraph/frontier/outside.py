@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator
 
-from crawlgraph import limits, urls
+from crawlgraph import urls
 from crawlgraph.fetching.client import Client
 from crawlgraph.fetching.outcomes import Pair, answered, unanswered
 from crawlgraph.fetching.robots import Robots
@@ -66,7 +66,7 @@ class OutsideCheck:
         table, chain = self._frontier.table, self._client.chain()
         url: str | None = first
         while url and url not in self._site and url not in self._taken:
-            if table.outcome(url)[0] is not State.QUEUED:
+            if table.state(url) is not State.QUEUED:
                 return
             self._taken.add(url)
             origin = urls.origin(url)
@@ -74,11 +74,14 @@ class OutsideCheck:
                 try:
                     await chain.enter(url)
                     visit = await self._visit_for(url)
-                    if isinstance(visit, Verdict):
-                        table.mark(table.entry(url).id, *visit)
+                    answer = None if isinstance(visit, Verdict) else await chain.get(url, visit)
+                    if answer is None:
+                        too_many = skipped(Reason.TOO_MANY_REDIRECTS)
+                        table.mark(
+                            table.entry(url).id,
+                            *(visit if isinstance(visit, Verdict) else too_many),
+                        )
                         return
-                    answer = await chain.get(url, visit)
-                    assert answer is not None
                     pair = answered(answer, self._site, self._options)
                 except FetchError as error:
                     pair = unanswered(url, error)
@@ -93,8 +96,6 @@ class OutsideCheck:
     async def _visit_for(self, url: str) -> Visit | Verdict:
         if verdict := self._frontier.rules.anywhere(url):
             return verdict
-        if self._frontier.table.entry(url).hops >= limits.REDIRECT_HOPS:
-            return skipped(Reason.TOO_MANY_REDIRECTS)
         if self._strikes[urls.origin(url)] >= _STRIKES:
             return skipped(Reason.HOST_UNAVAILABLE, f"it refused or timed out {_STRIKES} times")
         robots = await self._robots.rules(url, outside=True)

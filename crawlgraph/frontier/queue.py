@@ -40,9 +40,9 @@ class Frontier:
         self._robots = robots
         self._watch = watch
         self.table = UrlTable(file.connection, site.__contains__, options.check_external)
-        traps = Traps(options.traps == "on")
+        self._traps = traps = Traps(options.traps == "on")
         self.rules = Rules(options, traps, bool(options.sitemap or file.facts.start_sitemap))
-        self._discovery = Discovery(self.table, site, traps)
+        self._discovery = Discovery(self.table, site, traps, options.max_depth)
         self._order = ORDERS[options.order](self.table, file.connection)
         self._sweep = BreadthFirst(self.table, file.connection)
         self._in_flight: dict[str, Entry] = {}
@@ -154,7 +154,9 @@ class Frontier:
                 delay, verdict = robots.delay, None if robots.allows(entry.url) else BLOCKED
             except FetchError as unavailable:
                 error = unavailable
-        if verdict is None and not last_try:
+        if verdict:
+            self._traps.note_barred(entry.url)
+        elif not last_try:
             # A claim may have come in while robots.txt was on its way; a later one revives it.
             verdict = self.rules.by_route(entry) and self.rules.by_route(
                 self.table.entry(entry.url)

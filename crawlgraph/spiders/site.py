@@ -1,7 +1,6 @@
 """The spider: surveys a site, then requests what the frontier hands out."""
 
 import asyncio
-import logging
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from typing import Any, Self
@@ -13,12 +12,10 @@ from scrapy.http import Response
 from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
-from crawlgraph import limits
 from crawlgraph.errors import CrawlgraphError
-from crawlgraph.extraction.answer import Answer, read_answer
+from crawlgraph.extraction.answer import read_answer
 from crawlgraph.fetching.client import Client
 from crawlgraph.fetching.outcomes import Pair, unanswered, unreadable
-from crawlgraph.fetching.pace import retry_after
 from crawlgraph.fetching.robots import Robots
 from crawlgraph.fetching.visit import FetchError, answer_of, visit_of
 from crawlgraph.frontier.cookies import CookieChains
@@ -29,12 +26,10 @@ from crawlgraph.items import FoundBy, LinksItem, PageItem, Reason, Revisit
 from crawlgraph.opening import Opening, now, open_crawl
 from crawlgraph.second_core import SecondCore
 from crawlgraph.site import Site
+from crawlgraph.store.urls import last_pages
 from crawlgraph.store.writer import Writer
-from crawlgraph.survey.probe import not_found_text
 from crawlgraph.survey.root import Entrance, RootFinder
-from crawlgraph.survey.sitemaps import Sitemaps
-
-logger = logging.getLogger(__name__)
+from crawlgraph.survey.survey import Survey
 
 Output = Request | PageItem | LinksItem
 
@@ -98,10 +93,23 @@ class SiteSpider(Spider):
         if entrance:
             async for output in self._store_entrance(entrance):
                 yield output
+        survey = Survey(
+            self.file,
+            self.frontier,
+            self.writer,
+            self._client,
+            self.robots,
+            self.site,
+            self.options,
+        )
         if not facts.surveyed:
-            await self._survey(entrance.sitemap if entrance else None)
+            await survey.take(self._listed, entrance.sitemap if entrance else None)
         async for output in self._follow_links():
             yield output
+        if facts.survey_has_gaps:
+            await survey.take()
+            async for output in self._follow_links():
+                yield output
         if not self.writer.count_pages():
             raise CrawlgraphError(f"No URL of {facts.root} or of its sitemap gave a page.")
         facts.finished = now()
@@ -110,7 +118,13 @@ class SiteSpider(Spider):
     def _take_on(self, root: str) -> None:
         self._client.public = self.file.facts.public
         self.site = Site(root, self.options.subdomains, self.options.drop_params)
-        self.watch = Watch(self.crawler, self._client, self.robots, root)
+        self.watch = Watch(
+            self.crawler,
+            self._client,
+            self.robots,
+            self.file.facts,
+            last_pages(self.file.connection),
+        )
         self.frontier = Frontier(self.file, self.site, self.options, self.robots, self.watch)
         self.writer = Writer(self.file.connection, self.frontier.table)
 
@@ -126,26 +140,6 @@ class SiteSpider(Spider):
         await self.frontier.settle()
         if entrance.problem:
             raise CrawlgraphError(entrance.problem)
-
-    async def _survey(self, start_sitemap: Answer | None) -> None:
-        facts = self.file.facts
-        listed = [url for href in self._listed if (url := self.site.own(href, self.site.root))]
-        if outside := len(self._listed) - len(listed):
-            logger.warning(
-                "%s lists %d URLs that are not on this site.", self.options.urls, outside
-            )
-        self.frontier.seed(listed, FoundBy.LIST)
-        given = list(filter(None, [facts.start_sitemap, *self.options.sitemap]))
-        sitemaps = Sitemaps(self._client, self.robots, self.site)
-        async for record in sitemaps.read(given, start_sitemap):
-            self.frontier.seed(record.pages, FoundBy.SITEMAP)
-            self.writer.save_sitemap(record)
-        self.writer.save_sitemap_alternates()
-        facts.not_found_text = await not_found_text(
-            self._client, self.robots, self.site, self.options
-        )
-        facts.surveyed = True
-        self.file.save_facts()
 
     async def _follow_links(self) -> AsyncIterator[Output]:
         frontier = self.frontier
@@ -178,11 +172,8 @@ class SiteSpider(Spider):
             pair = await self.second_core.call(size, read_answer, answer, self.site, self.options)
         except Exception as error:
             return unreadable(answer, error)
-        if pair[0].redirect_to and b"Set-Cookie" in response.headers and response.status != 200:
+        if pair[0].redirect_to and b"Set-Cookie" in response.headers:
             pair[0].revisit = Revisit.COOKIE
-        if retry_after(response) > limits.RETRY_AFTER_SECONDS:
-            pair[0].reason = Reason.RETRY_LATER
-            return pair
         return _revisited(pair, visit_of(response.request).last_try)
 
     def _on_no_answer(self, failure: Failure) -> Pair | None:
@@ -221,6 +212,6 @@ class SiteSpider(Spider):
 
 
 def _revisited(pair: Pair, is_final: bool) -> Pair:
-    if pair[0].in_trouble and not is_final:
+    if pair[0].in_trouble and not is_final and pair[0].reason is not Reason.RETRY_LATER:
         pair[0].revisit = Revisit.LAST_TRY
     return pair

@@ -33,6 +33,10 @@ class Facts:
     """The site is on the public internet, so no private address may be requested."""
     surveyed: bool = False
     """The sitemaps have been read and the probe sent."""
+    survey_has_gaps: bool = False
+    """One of those met with what may be a passing trouble."""
+    probe_answered: bool = False
+    had_credentials: bool = False
     not_found_text: str | None = None
     """The text of the site's 200 answer to the made-up URL PROBE_PATH."""
 

@@ -53,7 +53,7 @@ class Reader:
         return self._table("SELECT page, code, target FROM hreflang")
 
     def sitemaps(self) -> pd.DataFrame:
-        return self._table("SELECT url, urls, outside, problem FROM sitemaps ORDER BY url")
+        return self._table("SELECT url, urls, outside, problem, unread FROM sitemaps ORDER BY url")
 
     def links(self) -> Links:
         with explained("read", self.path):

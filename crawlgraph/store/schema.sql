@@ -91,7 +91,8 @@ CREATE TABLE sitemaps (
     url TEXT PRIMARY KEY,
     urls INTEGER NOT NULL,      -- entries that belong to the site
     outside INTEGER NOT NULL,   -- entries that do not
-    problem TEXT
+    problem TEXT,
+    unread INTEGER NOT NULL     -- the problem is that it was not fetched
 );
 
 CREATE VIEW pages AS

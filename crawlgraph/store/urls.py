@@ -73,8 +73,9 @@ class UrlTable:
         cached = self._cache.get
         return [(cached(url) or self._load(url) or _unclaimed(url))[0] for url in urls]
 
-    def is_known(self, url: str) -> bool:
-        return url in self._cache or self._load(url) is not None
+    def was_found_by(self, url: str, way: FoundBy) -> bool:
+        known = self._cache.get(url) or self._load(url)
+        return known is not None and known[1] & way.value != 0
 
     def claim(self, urls: Iterable[str], claim: Claim) -> None:
         """Queue the URLs that are new, and note on the others a kind of claim that is."""
@@ -159,21 +160,31 @@ class UrlTable:
     def count_requested(self) -> int:
         return self._value("SELECT count(*) FROM answers JOIN urls USING (id) WHERE internal")
 
-    def outcome(self, url: str) -> tuple[State, int | None]:
-        """The state of a URL and the status of its answer; an unknown URL is as good as queued."""
-        query = "SELECT state, status FROM urls LEFT JOIN answers USING (id) WHERE url = ?"
-        state, status = self._sql.execute(query, (url,)).fetchone() or (State.QUEUED, None)
-        return State(state), status
+    def state(self, url: str) -> State | None:
+        row = self._sql.execute("SELECT state FROM urls WHERE url = ?", (url,)).fetchone()
+        return row and State(row[0])
+
+    def led_nowhere(self, url: str) -> bool:
+        """Whether the URL was fetched, and answered with an error or a redirect."""
+        query = (
+            "SELECT count(*) FROM urls JOIN answers USING (id)"
+            " WHERE url = ? AND state = 'fetched' AND (status != 200 OR redirect_to)"
+        )
+        return self._value(query, url) > 0
 
     def redirect_target(self, url_id: int) -> str:
         query = "SELECT url FROM answers a JOIN urls u ON u.id = a.redirect_to WHERE a.id = ?"
         return str(self._sql.execute(query, (url_id,)).fetchone()[0])
 
-    def forget_answers(self, urls: Iterable[str]) -> None:
-        """Put URLs whose answers were not pages back in the queue, as if never requested."""
-        for url_id in self.ids(urls):
-            self._sql.execute("DELETE FROM answers WHERE id = ?", (url_id,))
-            self.mark(url_id, State.QUEUED)
+    def forget_answers(self, urls: list[str]) -> list[str]:
+        """Put those that are not pages back in the queue, as if never requested; returns them."""
+        forgotten = []
+        query = "DELETE FROM answers WHERE id = ?1 AND ?1 NOT IN (SELECT id FROM documents)"
+        for url, url_id in zip(urls, self.ids(urls), strict=True):
+            if self._sql.execute(query, (url_id,)).rowcount:
+                self.mark(url_id, State.QUEUED)
+                forgotten.append(url)
+        return forgotten
 
     def lower_depths(self, depths: Iterable[tuple[int, int]]) -> None:
         """Take in (id, depth) pairs, and bring back what `max_depth` skipped at a greater one."""
@@ -182,6 +193,11 @@ class UrlTable:
             " reason = nullif(reason, 'max_depth') WHERE id = ?1 AND (depth IS NULL OR depth > ?2)",
             depths,
         )
+
+
+def last_pages(connection: sqlite3.Connection) -> list[str]:
+    query = "SELECT url FROM documents JOIN urls USING (id) WHERE reason IS NULL ORDER BY id DESC"
+    return [url for (url,) in connection.execute(f"{query} LIMIT 2")]
 
 
 def has_urls_over_budget(connection: sqlite3.Connection) -> bool:

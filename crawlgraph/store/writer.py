@@ -19,6 +19,8 @@ class SitemapRecord:
     alternates: Sequence[tuple[str, str, str]] = ()
     outside: int = 0
     problem: str | None = None
+    unread: bool = False
+    """The problem is that we could not or would not fetch it, which may be no fault of its own."""
 
 
 class Writer:
@@ -94,13 +96,17 @@ class Writer:
 
     def save_sitemap(self, sitemap: SitemapRecord) -> None:
         self._sql.execute(
-            "REPLACE INTO sitemaps VALUES (?, ?, ?, ?)",
-            (sitemap.url, len(sitemap.pages), sitemap.outside, sitemap.problem),
+            "REPLACE INTO sitemaps VALUES (?, ?, ?, ?, ?)",
+            (sitemap.url, len(sitemap.pages), sitemap.outside, sitemap.problem, sitemap.unread),
         )
         self._sql.executemany("INSERT INTO alternates VALUES (?, ?, ?)", sitemap.alternates)
 
-    def save_sitemap_alternates(self) -> None:
-        """After the last sitemap: the hreflang between URLs that sitemaps list."""
+    def finish_sitemaps(self, urls: list[str]) -> None:
+        """Keep the records of these sitemaps alone, and the hreflang between their URLs."""
+        self._sql.execute(
+            "DELETE FROM sitemaps WHERE url NOT IN (SELECT value FROM json_each(?))",
+            (json.dumps(urls),),
+        )
         self._sql.execute(
             "INSERT OR IGNORE INTO hreflang SELECT p.id, code, t.id FROM alternates"
             " JOIN urls p ON p.url = page JOIN urls t ON t.url = target WHERE t.found_by & ?",

@@ -53,7 +53,7 @@ class RootFinder:
         return entrance
 
     async def _enter(self, start: str) -> Entrance:
-        entrance = Entrance(start)
+        entrance = Entrance(Site(start, drop_params=self._options.drop_params).clean(start))
         chain = self._client.chain()
         while True:
             url = entrance.root
@@ -81,6 +81,8 @@ class RootFinder:
             site = Site(url, self._options.subdomains, self._options.drop_params)
             page, _ = pair = answered(answer, site, self._options)
             if page.redirect_to is None:
+                if url in entrance.hops and page.document:
+                    page.reason = Reason.COOKIE
                 return self._end(entrance, pair, answer)
             entrance.hops[url] = pair
             if not same_domain(url, page.redirect_to):

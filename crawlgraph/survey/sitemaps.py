@@ -1,6 +1,7 @@
 """Finding and reading a site's sitemaps."""
 
 import logging
+import re
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -17,11 +18,16 @@ from crawlgraph.store.writer import SitemapRecord
 logger = logging.getLogger(__name__)
 
 
+class _UnreadError(SitemapError):
+    """Nothing is known of the sitemap itself."""
+
+
 class Sitemaps:
     def __init__(self, client: Client, robots: Robots, site: Site):
         self._client = client
         self._robots = robots
         self._site = site
+        self.met_trouble = False
 
     async def read(self, given: list[str], fetched: Answer | None) -> AsyncIterator[SitemapRecord]:
         """Each sitemap that is given, named in robots.txt or at /sitemap.xml, with its URLs."""
@@ -43,12 +49,11 @@ class Sitemaps:
                 seen[answer.url] = None
                 sitemap = read_sitemap(answer.body)
             except (SitemapError, FetchError) as error:
-                # That a guess finds nothing is no fault of the site's.
-                if url in named or url != guess or str(error).startswith(("too large", "over")):
+                if record := self._failure(url, error, is_guess=url == guess and url not in named):
                     logger.warning("Sitemap %s: %s.", url, error)
-                    yield SitemapRecord(url, problem=str(error))
+                    yield record
                 continue
-            problem = None if sitemap.pages or sitemap.sitemaps else "empty"
+            problem = sitemap.problem or (None if sitemap.pages or sitemap.sitemaps else "empty")
             for child in filter(
                 None, (urls.try_resolve(it, answer.url) for it in sitemap.sitemaps)
             ):
@@ -60,6 +65,17 @@ class Sitemaps:
                     seen[child] = None
                     ahead.append((child, nesting + 1))
             yield self._entries(url, answer.url, sitemap, problem)
+
+    def _failure(self, url: str, error: Exception, is_guess: bool) -> SitemapRecord | None:
+        is_too_large = str(error).startswith(("too large", "over"))
+        may_pass = re.match("answers (429|5)", str(error)) is not None or (
+            isinstance(error, FetchError) and not error.over_limit
+        )
+        self.met_trouble |= may_pass
+        if is_guess and not (may_pass or is_too_large):
+            return None  # That a guess finds nothing is no fault of the site's.
+        unread = isinstance(error, _UnreadError | FetchError) or is_guess
+        return SitemapRecord(url, problem=str(error), unread=unread and not is_too_large)
 
     def _entries(self, url: str, base: str, sitemap: Sitemap, problem: str | None) -> SitemapRecord:
         on_site = {href: self._site.own(href, base) for href in sitemap.pages}
@@ -79,7 +95,7 @@ class Sitemaps:
             # A staging copy often names the sitemap of the live site, which is not this crawl's.
             trusted = any(same_domain(hop, known) for known in [self._site.root, *given])
             if not (trusted or self._client.public):
-                raise SitemapError("on another domain; give it as the sitemap option to read it")
+                raise _UnreadError("on another domain; give it as the sitemap option to read it")
             delay = 0.0
             if not outside:
                 robots = await self._robots.rules(hop)
@@ -90,5 +106,7 @@ class Sitemaps:
 
         answer = [hop async for hop in self._client.chain().follow(url, visit_for)][-1]
         if answer.status != 200:
-            raise SitemapError(f"answers {answer.status}")
+            raise (_UnreadError if answer.status in (401, 403, 429) else SitemapError)(
+                f"answers {answer.status}"
+            )
         return answer

@@ -32,6 +32,11 @@ PAGES = {
         gzip.compress(f"<title>{RUSSIAN}</title>".encode()), headers=[("Content-Encoding", "gzip")]
     ),
     "/untyped": Reply("<!DOCTYPE html><title>Untyped</title>", type=None),
+    "/twice": Reply(
+        "<title>Twice</title>",
+        type="text/html, text/html charset=utf-8",
+        headers=[("Content-Type", "text/plain")],
+    ),
     "/pixel": f'<head><noscript><img src="/pixel.gif"></noscript>{canonical("/full")}</head>',
     "/in-body": f"<p>A comment</p>{canonical('/full')}",
     "/svg": "<svg><title>An icon</title></svg><p>Words</p>",
@@ -110,6 +115,7 @@ def test_hreflang_and_next_are_crawled_but_are_not_links(site):
         ("/odd-charset", RUSSIAN),
         ("/gzip", RUSSIAN),
         ("/untyped", "Untyped"),
+        ("/twice", "Twice"),
         ("/svg", None),
         ("/surrogate", "\ufffd"),
     ],

@@ -18,7 +18,7 @@ def site_with(robots, **more):
     [
         (plain("\ufeff" + RULES), {"/shut", "/a.pdf"}),
         (redirect("/rules"), {"/shut", "/a.pdf"}),
-        (plain("User-agent: otherbot\nDisallow: /\n"), set()),
+        (plain("User-agent: otherbot\nUser-agent: crawl\nDisallow: /\n"), set()),
         (
             plain("User-agent: *\nDisallow: /\n\nUser-agent: CrawlGraph\nDisallow: /open\n"),
             {"/open"},
@@ -68,4 +68,4 @@ def test_crawl_delay_is_obeyed_and_shown_with_its_cost(serve, crawl):
     assert times[-1] - times[0] > 0.29 * (len(times) - 1)
     assert min(later - earlier for earlier, later in itertools.pairwise(times)) > 0.1
     assert "Crawl-delay of 0.3 s" in log
-    assert "each 1,000 more 0:05:00" in log
+    assert "each 1,000 URLs will take 0:05:00" in log

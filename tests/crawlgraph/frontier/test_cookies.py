@@ -9,14 +9,16 @@ def needs_cookie(then, otherwise):
 
 def test_a_page_behind_a_redirect_that_sets_a_cookie_is_reached(crawl):
     routes = {
-        "/": needs_cookie(page("/self", "/round"), redirect("/", 302, SET)),
+        "/": needs_cookie(page("/self", "/round", "/meta"), redirect("/", 302, SET)),
         "/self": needs_cookie(page("/child"), redirect("/self", 302, SET)),
         "/round": needs_cookie(page(), redirect("/set?back=round", 302)),
         "/set?back=round": redirect("/round", 302, SET),
+        "/meta": needs_cookie(page(), redirect("/refresh", 302)),
+        "/refresh": page(head='<meta http-equiv="refresh" content="0; url=/meta">', headers=[SET]),
         "/child": needs_cookie(page(), redirect("/child", 302, SET)),
     }
     site = crawl(routes)
-    assert site.pages == {"/", "/self", "/round", "/child"}
+    assert site.pages == {"/", "/self", "/round", "/meta", "/child"}
     assert site.found("redirects") == {}
 
 

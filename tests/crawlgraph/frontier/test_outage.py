@@ -3,15 +3,23 @@ import time
 import pytest
 
 from tests.rig.server import Raw, Reply
-from tests.rig.sites import page, sitemap, status, tree
+from tests.rig.sites import page, redirect, sitemap, status, tree
 
 ROUTES = tree(300) | {"/sitemap.xml": sitemap("/lost"), "/lost": page()}
 
 
 @pytest.mark.parametrize(
     "trouble",
-    [status(403), status(502), Raw(reset=True), Reply("<title>Just a moment...</title>")],
-    ids=["firewall", "gateway", "reset", "challenge"],
+    [
+        status(403),
+        status(502),
+        Raw(reset=True),
+        Reply("<title>Just a moment...</title>"),
+        status(404),
+        redirect("/maintenance", 302),
+        status(429, ("Retry-After", "3600")),
+    ],
+    ids=["firewall", "gateway", "reset", "challenge", "no backend", "redirect", "an hour's rest"],
 )
 def test_a_site_that_goes_down_midway_stops_the_crawl_resumable(serve, crawl, trouble):
     server = serve(
@@ -29,6 +37,41 @@ def test_a_site_that_goes_down_midway_stops_the_crawl_resumable(serve, crawl, tr
     resumed = crawl(server, db=site.db)
     assert resumed.pages == ROUTES.keys() - {"/sitemap.xml"}
     assert resumed.found("orphans")["orphan"] == {"/lost"}
+
+
+def test_a_cache_that_still_serves_old_pages_does_not_hide_an_outage(serve, crawl):
+    def cached(request):
+        is_old = any(seen.path == request.path for seen in server.seen[:60] if seen.path in ROUTES)
+        return ROUTES.get(request.path) if is_old or len(server.seen) <= 60 else status(502)
+
+    server = serve({"*": cached})
+    assert crawl(server, exits=1).report("broken_links") == []
+
+
+def test_an_expired_session_stops_the_crawl_and_a_resume_needs_credentials(serve, crawl):
+    def members_only(request):
+        is_valid = request.headers["Cookie"] == "id=new" or len(server.seen) < 60
+        return (
+            ROUTES.get(request.path) if is_valid else redirect(f"/login?next={request.path}", 302)
+        )
+
+    server = serve({"*": lambda it: page() if it.path.startswith("/login") else members_only(it)})
+    site = crawl(server, cookie="id=old", exits=1)
+    assert "now redirects to" in site.log
+    assert "Give them again" in crawl(server, db=site.db, exits=2).log
+    resumed = crawl(server, db=site.db, cookie="id=new")
+    assert {url for url in resumed.pages if "login" not in url} == ROUTES.keys() - {"/sitemap.xml"}
+    assert resumed.found("orphans")["orphan"] == {"/lost"}
+
+
+def test_a_url_that_takes_the_site_down_is_given_up(serve, crawl):
+    def fragile(request):
+        crashed = [seen.time for seen in server.seen if seen.path == "/report"]
+        return status(502) if crashed and time.monotonic() < crashed[-1] + 0.5 else page("/report")
+
+    server = serve({"*": fragile})
+    site = crawl(server, settings={"CRAWLGRAPH_PATIENCE": 3})
+    assert site.outcome("/report") == ("failed", "host_unavailable")
 
 
 def test_a_site_that_goes_down_on_its_last_pages_has_no_broken_links(serve, crawl):

@@ -41,3 +41,10 @@ def test_an_outside_link_that_leads_back_is_crawled_as_the_sites_own(serve, craw
     server = serve({"/back": page()})
     server.routes["/"] = page(serve({"/": redirect(f"{server.url}back")}).url)
     assert crawl(server, check_external="true").pages == {"/", "/back"}
+
+
+def test_an_endless_outside_redirect_is_given_up(serve, crawl):
+    other = serve({"/robots.txt": plain(""), "*": lambda request: redirect(f"{request.path}x")})
+    site = crawl({"/": page(other.url, f"{other.url}x")}, check_external="true")
+    assert len(other.counts) == 22
+    assert site.report("broken_links") == []

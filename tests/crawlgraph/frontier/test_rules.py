@@ -12,6 +12,7 @@ ACTING = [
         "/cart/add?id=1",
     ),
     *("/wp-login.php?action=logout&_wpnonce=1", "/index.php?route=account/logout"),
+    *("/logout.html", "/logout;jsessionid=1", "/account/logout/a1b2", "/cart?add=1&id_product=3"),
     "/cdn-cgi/l/email-protection",
 ]
 HARMLESS = [
@@ -59,7 +60,7 @@ def test_drop_params(crawl):
         "/": page("/a?utm_source=x", "/a?sid=1&utm_medium=y", "/b?z=1&sid=2&a", "/r"),
         "/r": redirect("/a?sid=3"),
     }
-    site = crawl({**routes, "*": page()}, drop_params="utm_*,sid")
+    site = crawl({**routes, "*": page()}, start="/?utm_id=1", drop_params="utm_*,sid")
     assert set(site.urls) == {"/", "/a", "/b?z=1&a", "/r"}
 
 
@@ -105,3 +106,14 @@ def test_redirects_and_canonicals_cost_no_depth_and_a_sitemap_gives_none(crawl):
     site = crawl({**routes, "*": page("/deeper")}, max_depth=1)
     assert site.pages == {"/", "/a", "/v", "/c"}
     assert crawl(routes, max_depth=0).pages == {"/"}
+
+
+def test_a_url_that_the_user_names_is_followed_through_its_redirect_at_any_depth(crawl):
+    routes = {
+        "/": page(),
+        "/map.xml": sitemap("/old"),
+        "/old": redirect("/new"),
+        "/new": page("/on"),
+    }
+    site = crawl(routes, sitemap="/map.xml", max_depth=2)
+    assert (site.pages, site.outcome("/on")) == ({"/", "/new"}, ("skipped", "max_depth"))

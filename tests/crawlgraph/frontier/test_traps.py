@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
-from tests.rig.sites import a, page, prose, sitemap
+from tests.rig.sites import a, page, plain, prose, redirect, sitemap
 
 
 def number(request):
@@ -29,6 +29,22 @@ def growing(request):
     return page("more/", h1="", text="The same page at any depth.")
 
 
+def months_with_extras(request):
+    n = number(request)
+    extras = [f"/calendar.ics?month={n}", f"/cal-add/{n}", f"/logout?from={n}"]
+    if ".ics" in request.path:
+        return plain("BEGIN:VCALENDAR")
+    return (
+        redirect("/real")
+        if "-add" in request.path
+        else page(f"/cal/{n + 1}", *extras, h1=n, text="No events.")
+    )
+
+
+def relative_links(request):
+    return page("about/", "shop/", "blog/", "help/", h1="", text="The same page at any depth.")
+
+
 def session_ids(request):
     path, token = request.path.partition("?")[0], secrets.token_hex(12)
     links = [f"/cal{name}?sid={token}" for name in ("", "/a", "/b", "/c", "/d")]
@@ -49,8 +65,17 @@ def facets(request):
         ("/cal/", growing, "/cal/more/more/more/more…"),
         ("/cal", session_ids, "/cal?*"),
         ("/cal", facets, "/cal?*"),
+        ("/cal/1", months_with_extras, "/cal/*"),
+        ("/cal/", relative_links, "/cal/…"),
     ],
-    ids=["calendar", "growing path", "session ids", "facets"],
+    ids=[
+        "calendar",
+        "growing path",
+        "session ids",
+        "facets",
+        "calendar with extras",
+        "branching path",
+    ],
 )
 def test_an_endless_site_ends_by_itself_and_the_pattern_is_named(crawl, start, trap, pattern):
     routes = {
@@ -59,7 +84,7 @@ def test_an_endless_site_ends_by_itself_and_the_pattern_is_named(crawl, start, t
         "*": lambda it: trap(it) if it.path.startswith("/cal") else None,
     }
     site = crawl(routes, max_pages=5000)
-    assert {row["reason"] for row in site.urls.values()} == {None, "trap"}
+    assert {row["reason"] for row in site.urls.values()} - {"action"} == {None, "trap"}
     assert pattern in {row["pattern"] for row in site.report("traps")}
     assert "/real" in site.pages
     assert not site.summary()["complete"]
@@ -82,7 +107,8 @@ def test_five_thousand_products_that_differ_only_in_a_number_are_crawled_whole(c
             return page(*items, f"/list?page={min(n + 1, 499)}", h1="Products", text="")
         return None
 
-    site = crawl({"/": page("/list?page=0"), "*": shop})
+    later_half = sitemap(*(f"/item?id={n}" for n in range(2000, 5000)))
+    site = crawl({"/": page("/list?page=0"), "/sitemap.xml": later_half, "*": shop})
     assert len(site.pages) == 1 + 500 + 5000
 
 
@@ -97,3 +123,13 @@ def test_long_pagination_and_a_dated_archive_are_crawled_whole(crawl):
 
     site = crawl({"/": page("/page/0", "/2020/1/"), "*": news})
     assert len(site.pages) == 1 + 5000 + 400 + 400
+
+
+def test_a_mirror_of_the_site_is_no_trap(crawl):
+    def mirrored(request):
+        region, _, n = request.path[1:].partition("/")
+        children = [f"/{region}/{k}" for k in (2 * int(n), 2 * int(n) + 1) if k <= 400]
+        return page(*children, h1="", text=prose(n))
+
+    routes = {f"/{region}/{n}": mirrored for region in ("us", "gb") for n in range(1, 401)}
+    assert crawl({"/": page("/us/1", "/gb/1"), **routes}).pages == {"/", *routes}

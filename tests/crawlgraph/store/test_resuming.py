@@ -99,7 +99,8 @@ def test_while_a_crawl_runs_a_second_is_refused_and_analysis_sees_a_snapshot(
         assert "Another crawl is writing" in crawl(server, db=db, exits=1).log
         pages = audit.pages[audit.pages["status"] == 200]
         assert 0 < len(pages) < len(Crawled(db, server.origin).pages)
-        assert (audit.graph.links.matrix().sum(axis=1)[audit.graph.pages] >= 3).all()
+        links = audit.graph.links.matrix().sum(axis=1)
+        assert (links[audit.graph.is_page & ~audit.graph.in_sitemap] >= 3).all()
         assert not audit.summary["complete"]
         assert process.poll() is None
 

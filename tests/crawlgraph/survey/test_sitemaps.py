@@ -2,7 +2,7 @@ import gzip
 
 from crawlgraph import limits
 from tests.rig.server import Reply
-from tests.rig.sites import page, plain, redirect, sitemap, sitemap_index, sitemap_xml
+from tests.rig.sites import page, plain, redirect, sitemap, sitemap_index, sitemap_xml, status
 
 
 def listed(site):
@@ -105,3 +105,23 @@ def test_linked_pages_get_the_budget_before_a_large_sitemap(crawl):
     site = crawl(routes | chain, max_pages=20)
     assert len(site.pages) == 20
     assert set(chain) < site.pages
+
+
+def test_a_sitemap_that_fails_for_a_moment_is_read_at_the_end(crawl):
+    routes = {
+        "/": page(),
+        "/lost": page(),
+        "/sitemap.xml": lambda it: sitemap("/lost") if it.nth > 3 else status(502),
+    }
+    site = crawl(routes)
+    assert (listed(site), site.found("sitemaps")) == ({"/lost"}, {"not_in_sitemap": {"/"}})
+
+
+def test_malformed_xml_gives_its_urls_and_is_reported(serve, crawl):
+    server = serve({"*": page()})
+    xml = sitemap_xml([f"{server.url}{n}" for n in range(4)])
+    server.routes["/sitemap.xml"] = xml.replace("</loc>", "</loc><note>a<br>b</note>", 1)
+    site = crawl(server, sitemap=server.url.replace("//", "//ann:s3cret@") + "sitemap.xml")
+    assert listed(site) == {"/0", "/1", "/2", "/3"}
+    assert "not well-formed" in site.column("sitemaps", "detail")["/sitemap.xml"]
+    assert b"s3cret" not in site.db.read_bytes()
