@@ -7,7 +7,7 @@ import xxhash
 from rensa import RMinHash
 from simhash import Simhash
 
-from crawlgraph import text
+from crawlgraph import limits, text
 from crawlgraph.items import Fingerprint
 
 MINHASH_SIZE = 128
@@ -23,7 +23,9 @@ def fingerprint(main_text: str) -> Fingerprint:
     minhash = RMinHash(MINHASH_SIZE, 1)
     minhash.update(shingles)
     return Fingerprint(
-        word_count=len(words),
+        word_count=text.count_words(main_text)
+        if len(main_text) > limits.COMPARED_CHARACTERS
+        else len(words),
         content_hash=hashlib.sha256(text.collapse(main_text).encode()).hexdigest(),
         simhash=f"{Simhash(shingles, hashfunc=xxhash.xxh3_64_digest).value:016x}",
         minhash=np.array(minhash.digest()).astype(MINHASH_TYPE).tobytes().hex(),

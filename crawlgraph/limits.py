@@ -11,6 +11,9 @@ LINKS_PER_PAGE = 100_000
 LINK_BYTES_PER_PAGE = 32 * 2**20
 """All of a page's link targets together; a long `base` multiplies short hrefs."""
 
+COMPARED_CHARACTERS = 1_000_000
+"""Similarity looks at no more of a main text: its shingles take 50 to 200 times its size."""
+
 ANCHOR_LENGTH = 1_000
 
 URL_LENGTH = 4_096

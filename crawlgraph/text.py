@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from crawlgraph import limits
+
 # Scripts that are written without spaces, in which each character counts as a word.
 _UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "THAI")
 
@@ -32,11 +34,23 @@ def collapse(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    """Runs of letters, marks and digits, lower-cased; each Han, kana or Thai character is one."""
-    spaced = text.lower().encode().translate(_ASCII_BOUNDARIES).decode()
+    """Runs of letters, marks and digits, lower-cased; each Han, kana or Thai character is one.
+
+    Of a very long text, these are the words of the part that is compared.
+    """
+    spaced = (
+        text[: limits.COMPARED_CHARACTERS].lower().encode().translate(_ASCII_BOUNDARIES).decode()
+    )
     if not spaced.isascii():
         spaced = _OTHER_SCRIPTS.sub(lambda run: run[0].translate(_BOUNDARIES), spaced)
     return spaced.split()
+
+
+def count_words(text: str) -> int:
+    """All words of a text of any length, a part at a time."""
+    most = limits.COMPARED_CHARACTERS
+    parts = re.finditer(rf"(?s).{{1,{most}}}(?:\s|\Z)|.{{1,{most}}}", text)
+    return sum(len(words(part[0])) for part in parts)
 
 
 def shingles(words: Sequence[str]) -> set[str]:

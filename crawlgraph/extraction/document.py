@@ -42,7 +42,7 @@ def read_document(
 
     if titles := html_elements(dom, "title"):
         document.title = collapse(titles[0].text) or None
-    headings = list(filter(None, map(Names(dom).of, dom.select("h1"))))
+    headings = list(filter(None, map(Names(dom).of, dom.select("h1")[:_MOST_EXAMPLES])))
     document.h1, document.h1_count = next(iter(headings), None), len(headings)
     document.language = (dom.root and dom.root.attr("lang")) or headers.first(b"content-language")
     _read_relations(document, tree, headers)

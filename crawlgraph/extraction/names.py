@@ -12,6 +12,8 @@ _INLINE = frozenset({
     "ins", "kbd", "mark", "q", "s", "samp", "small", "span", "strike", "strong", "sub", "sup",
     "time", "tt", "u", "var", "wbr",
 })  # fmt: skip
+_MOST_PIECES = 500
+"""An element that was never closed holds the rest of the page."""
 _SILENT = frozenset({"script", "style", "noscript", "desc"})
 
 NEEDS_NAMING = (
@@ -45,7 +47,7 @@ class Names:
 def _name(root: Element) -> str:
     pieces = []
     ahead: list[Node | str] = [root]
-    while ahead:
+    while ahead and len(pieces) < _MOST_PIECES:
         node = ahead.pop()
         if isinstance(node, str):
             pieces.append(node)

@@ -135,8 +135,14 @@ class Watch:
                 break
         if trouble is None and look_past_caches and self._facts.root and self._facts.probe_answered:
             # A CDN goes on serving the pages that we have fetched while the site behind it is down.
-            trouble = await self._ask(urls.origin(self._facts.root) + PROBE_PATH)
-            return trouble if trouble and trouble.is_plain else None
+            trouble = await self._ask(
+                f"{urls.origin(self._facts.root)}{PROBE_PATH}-{time.time_ns()}"
+            )
+            if trouble is None or not trouble.is_plain:
+                return None
+            return trouble._replace(
+                words="every URL that is not in a cache fails, even a made-up one"
+            )
         return trouble
 
     async def _ask(self, url: str) -> _Trouble | None:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawlgraph.text import shingles, words
+from crawlgraph.text import count_words, shingles, words
 
 
 @pytest.mark.parametrize(
@@ -31,3 +31,9 @@ def test_a_shingle_is_three_words_or_the_whole_of_a_shorter_text():
     assert shingles(["a", "b", "c", "d"]) == {"a b c", "b c d"}
     assert shingles(["a", "b"]) == {"a b"}
     assert shingles([]) == set()
+
+
+def test_a_huge_text_is_counted_whole_and_compared_by_its_beginning():
+    assert count_words("abcdef " * 400_000) == 400_000
+    assert count_words("語" * 1_000_001) == 1_000_001
+    assert len(words("abcd " * 400_000)) == 200_000

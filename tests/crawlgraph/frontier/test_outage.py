@@ -41,7 +41,7 @@ def test_a_site_that_goes_down_midway_stops_the_crawl_resumable(serve, crawl, tr
 
 def test_a_cache_that_still_serves_old_pages_does_not_hide_an_outage(serve, crawl):
     def cached(request):
-        is_old = any(seen.path == request.path for seen in server.seen[:60] if seen.path in ROUTES)
+        is_old = any(seen.path == request.path for seen in server.seen[:60])
         return ROUTES.get(request.path) if is_old or len(server.seen) <= 60 else status(502)
 
     server = serve({"*": cached})
