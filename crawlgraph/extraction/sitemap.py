@@ -29,6 +29,10 @@ class SitemapError(Exception):
     """The body is no sitemap; the message says what it is instead."""
 
 
+class SitemapTooLargeError(SitemapError):
+    pass
+
+
 @dataclass
 class Sitemap:
     pages: list[str] = field(default_factory=list)
@@ -61,7 +65,7 @@ def _gunzip(body: bytes) -> bytes:
     except (OSError, EOFError, zlib.error):
         raise SitemapError("damaged gzip") from None
     if len(body) > limits.SITEMAP_BYTES:
-        raise SitemapError(f"too large: over {limits.SITEMAP_BYTES >> 20} MB")
+        raise SitemapTooLargeError(f"too large: over {limits.SITEMAP_BYTES >> 20} MB")
     return body
 
 

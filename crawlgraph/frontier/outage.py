@@ -11,12 +11,11 @@ from scrapy.crawler import Crawler
 from crawlgraph import limits, urls
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.extraction.challenges import is_challenge
-from crawlgraph.fetching.client import Client
-from crawlgraph.fetching.robots import Robots
-from crawlgraph.fetching.visit import FetchError, Visit
+from crawlgraph.fetching.access import Access
+from crawlgraph.fetching.visit import FetchError
 from crawlgraph.items import PageItem, Reason, Revisit, State
-from crawlgraph.store.file import PROBE_PATH, Facts
-from crawlgraph.store.urls import UrlTable
+from crawlgraph.store.file import PROBE_PATH, CrawlFile
+from crawlgraph.store.urls import UrlTable, last_pages
 
 logger = logging.getLogger(__name__)
 
@@ -40,14 +39,11 @@ class Watch:
     """After a run of bad answers, asks again for a page that was good. If that fails too, the
     fault is not the pages': their answers are forgotten, and the crawl waits, then stops."""
 
-    def __init__(
-        self, crawler: Crawler, client: Client, robots: Robots, facts: Facts, good_urls: list[str]
-    ):
-        self._client = client
-        self._robots = robots
-        self._facts = facts
+    def __init__(self, crawler: Crawler, access: Access, file: CrawlFile):
+        self._access = access
+        self._facts = file.facts
         self._patience = crawler.settings.getfloat("CRAWLGRAPH_PATIENCE")
-        self._good_urls = deque(good_urls, maxlen=2)
+        self._good_urls = deque(last_pages(file.connection), maxlen=2)
         self._outages: Counter[str] = Counter()
         self._alarm = _FIRST_ALARM
         # A slow good answer may overtake the first bad ones, so a run reaches back a little.
@@ -133,10 +129,10 @@ class Watch:
             trouble = await self._ask(url)
             if trouble is None or trouble.is_plain:
                 break
-        if trouble is None and look_past_caches and self._facts.root and self._facts.probe_answered:
+        if trouble is None and look_past_caches and self._facts.probe_answered:
             # A CDN goes on serving the pages that we have fetched while the site behind it is down.
             trouble = await self._ask(
-                f"{urls.origin(self._facts.root)}{PROBE_PATH}-{time.time_ns()}"
+                f"{urls.origin(self._access.site.root)}{PROBE_PATH}-{time.time_ns()}"
             )
             if trouble is None or not trouble.is_plain:
                 return None
@@ -148,11 +144,11 @@ class Watch:
     async def _ask(self, url: str) -> _Trouble | None:
         now = f"{url} worked before and now"
         try:
-            robots = await self._robots.rules(url)
-            answer = await self._client.chain().get(url, Visit(delay=robots.delay, last_try=True))
+            answer = await self._access.get(url, last_try=True)
         except FetchError as error:
             return _Trouble(f"{now} fails ({error})")
-        assert answer is not None
+        if answer is None:
+            return None
         if (wait := answer.retry_after) > limits.RETRY_AFTER_SECONDS:
             return _Trouble(f"{now} asks to be left alone for {wait / 60:.0f} minutes", patience=0)
         if is_challenge(answer.headers, answer.body):

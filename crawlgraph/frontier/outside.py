@@ -5,15 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import AsyncIterator
 
 from crawlgraph import urls
-from crawlgraph.fetching.client import Client
-from crawlgraph.fetching.outcomes import Pair, answered, unanswered
-from crawlgraph.fetching.robots import Robots
+from crawlgraph.fetching.access import Access
+from crawlgraph.fetching.outcomes import Pair, unanswered
 from crawlgraph.fetching.visit import FetchError, Visit
 from crawlgraph.frontier.queue import Frontier
 from crawlgraph.frontier.rules import BLOCKED, Verdict, skipped
 from crawlgraph.items import Reason, State
-from crawlgraph.options import CrawlOptions
-from crawlgraph.site import Site
 
 _BATCH = 5_000
 _STRIKES = 3
@@ -22,14 +19,9 @@ _ENOUGH_BYTES = 2**14
 
 
 class OutsideCheck:
-    def __init__(
-        self, frontier: Frontier, client: Client, robots: Robots, site: Site, options: CrawlOptions
-    ):
+    def __init__(self, frontier: Frontier, access: Access):
         self._frontier = frontier
-        self._client = client
-        self._robots = robots
-        self._site = site
-        self._options = options
+        self._access = access
         self._taken: set[str] = set()
         self._strikes: Counter[str] = Counter()
         self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -58,14 +50,14 @@ class OutsideCheck:
                     await self._follow(url)
 
         try:
-            await asyncio.gather(*(worker() for _ in range(self._options.concurrency)))
+            await asyncio.gather(*(worker() for _ in range(self._access.options.concurrency)))
         finally:
             self._results.put_nowait(None)
 
     async def _follow(self, first: str) -> None:
-        table, chain = self._frontier.table, self._client.chain()
+        table, chain = self._frontier.table, self._access.client.chain()
         url: str | None = first
-        while url and url not in self._site and url not in self._taken:
+        while url and url not in self._access.site and url not in self._taken:
             if table.state(url) is not State.QUEUED:
                 return
             self._taken.add(url)
@@ -82,7 +74,7 @@ class OutsideCheck:
                             *(visit if isinstance(visit, Verdict) else too_many),
                         )
                         return
-                    pair = answered(answer, self._site, self._options)
+                    pair = self._access.read(answer)
                 except FetchError as error:
                     pair = unanswered(url, error)
                 page = pair[0]
@@ -98,7 +90,7 @@ class OutsideCheck:
             return verdict
         if self._strikes[urls.origin(url)] >= _STRIKES:
             return skipped(Reason.HOST_UNAVAILABLE, f"it refused or timed out {_STRIKES} times")
-        robots = await self._robots.rules(url, outside=True)
+        robots = await self._access.robots.rules(url, outside=True)
         if not robots.allows(url):
             return BLOCKED
         if robots.delay > _LONGEST_DELAY:

@@ -5,7 +5,7 @@ import math
 from collections.abc import AsyncIterator, Iterable
 from typing import NamedTuple
 
-from crawlgraph.fetching.robots import Robots
+from crawlgraph.fetching.access import Access
 from crawlgraph.fetching.visit import FetchError, Visit
 from crawlgraph.frontier.discovery import Discovery
 from crawlgraph.frontier.order import ORDERS, BreadthFirst
@@ -13,8 +13,6 @@ from crawlgraph.frontier.outage import Watch
 from crawlgraph.frontier.rules import BLOCKED, Rules, Verdict, skipped
 from crawlgraph.frontier.traps import Traps
 from crawlgraph.items import FoundBy, LinksItem, PageItem, Reason, Revisit
-from crawlgraph.options import CrawlOptions
-from crawlgraph.site import Site
 from crawlgraph.store.file import CrawlFile
 from crawlgraph.store.urls import UNLINKED, Claim, Entry, UrlTable
 
@@ -31,13 +29,11 @@ class Job(NamedTuple):
 class Frontier:
     """A URL that is handed out stays queued in the file until its answer is stored."""
 
-    def __init__(
-        self, file: CrawlFile, site: Site, options: CrawlOptions, robots: Robots, watch: Watch
-    ):
+    def __init__(self, file: CrawlFile, access: Access, watch: Watch):
         self._file = file
-        self._site = site
-        self._options = options
-        self._robots = robots
+        self._access = access
+        self._site = site = access.site
+        self._options = options = access.options
         self._watch = watch
         self.table = UrlTable(file.connection, site.__contains__, options.check_external)
         self._traps = traps = Traps(options.traps == "on")
@@ -104,7 +100,7 @@ class Frontier:
 
     async def last_tries(self) -> AsyncIterator[Job]:
         """Once more, each URL whose answer may have been a passing trouble."""
-        self._robots.forget_failures()
+        self._access.robots.forget_failures()
         while True:
             await self._make_room()
             waiting = self.table.to_revisit(Revisit.LAST_TRY, self._window)
@@ -147,11 +143,11 @@ class Frontier:
         verdict: Verdict | None = None
         if entry.url != self._site.root:
             verdict = self.rules.by_url(entry.url)
-        delay, error = 0.0, None
+        visit, error = None, None
         if verdict is None:
             try:
-                robots = await self._robots.rules(entry.url)
-                delay, verdict = robots.delay, None if robots.allows(entry.url) else BLOCKED
+                visit = await self._access.visit(entry.url, last_try)
+                verdict = None if visit else BLOCKED
             except FetchError as unavailable:
                 error = unavailable
         if verdict:
@@ -165,7 +161,7 @@ class Frontier:
         if verdict:
             self.table.mark(entry.id, *verdict)
             return None
-        return Job(entry.url, Visit(delay=delay, last_try=last_try), error)
+        return Job(entry.url, visit or Visit(last_try=last_try), error)
 
     def _revive_within_depth(self) -> bool:
         """Depths are noted as URLs are found, but a shorter route may have turned up since."""

@@ -14,6 +14,7 @@ from twisted.python.failure import Failure
 
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.extraction.answer import read_answer
+from crawlgraph.fetching.access import Access
 from crawlgraph.fetching.client import Client
 from crawlgraph.fetching.outcomes import Pair, unanswered, unreadable
 from crawlgraph.fetching.robots import Robots
@@ -26,7 +27,6 @@ from crawlgraph.items import FoundBy, LinksItem, PageItem, Reason, Revisit
 from crawlgraph.opening import Opening, now, open_crawl
 from crawlgraph.second_core import SecondCore
 from crawlgraph.site import Site
-from crawlgraph.store.urls import last_pages
 from crawlgraph.store.writer import Writer
 from crawlgraph.survey.root import Entrance, RootFinder
 from crawlgraph.survey.survey import Survey
@@ -42,7 +42,7 @@ class SiteSpider(Spider):
 
     name = "site"
 
-    site: Site
+    access: Access
     watch: Watch
     frontier: Frontier
     writer: Writer
@@ -93,15 +93,7 @@ class SiteSpider(Spider):
         if entrance:
             async for output in self._store_entrance(entrance):
                 yield output
-        survey = Survey(
-            self.file,
-            self.frontier,
-            self.writer,
-            self._client,
-            self.robots,
-            self.site,
-            self.options,
-        )
+        survey = Survey(self.file, self.frontier, self.writer, self.access)
         if not facts.surveyed:
             await survey.take(self._listed, entrance.sitemap if entrance else None)
         async for output in self._follow_links():
@@ -117,19 +109,14 @@ class SiteSpider(Spider):
 
     def _take_on(self, root: str) -> None:
         self._client.public = self.file.facts.public
-        self.site = Site(root, self.options.subdomains, self.options.drop_params)
-        self.watch = Watch(
-            self.crawler,
-            self._client,
-            self.robots,
-            self.file.facts,
-            last_pages(self.file.connection),
-        )
-        self.frontier = Frontier(self.file, self.site, self.options, self.robots, self.watch)
+        site = Site(root, self.options.subdomains, self.options.drop_params)
+        self.access = Access(site, self.options, self._client, self.robots)
+        self.watch = Watch(self.crawler, self.access, self.file)
+        self.frontier = Frontier(self.file, self.access, self.watch)
         self.writer = Writer(self.file.connection, self.frontier.table)
 
     async def _store_entrance(self, entrance: Entrance) -> AsyncIterator[Output]:
-        hops = [pair for url, pair in entrance.hops.items() if url in self.site]
+        hops = [pair for url, pair in entrance.hops.items() if url in self.access.site]
         self.frontier.seed([*(page.url for page, _ in hops), entrance.root], FoundBy.START)
         self.file.save_facts()
         for page, links in hops:
@@ -143,8 +130,10 @@ class SiteSpider(Spider):
 
     async def _follow_links(self) -> AsyncIterator[Output]:
         frontier = self.frontier
-        parts = frontier, self._client, self.robots, self.site, self.options
-        cookie_chains, outside = CookieChains(*parts), OutsideCheck(*parts)
+        cookie_chains, outside = (
+            CookieChains(frontier, self.access),
+            OutsideCheck(frontier, self.access),
+        )
         while True:
             for jobs in (frontier.queued(), frontier.last_tries()):
                 async for job in jobs:
@@ -169,7 +158,9 @@ class SiteSpider(Spider):
         answer = answer_of(response)
         try:
             size = len(answer.body)
-            pair = await self.second_core.call(size, read_answer, answer, self.site, self.options)
+            pair = await self.second_core.call(
+                size, read_answer, answer, self.access.site, self.options
+            )
         except Exception as error:
             return unreadable(answer, error)
         if pair[0].redirect_to and b"Set-Cookie" in response.headers:

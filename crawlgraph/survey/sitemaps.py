@@ -1,32 +1,36 @@
 """Finding and reading a site's sitemaps."""
 
 import logging
-import re
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from crawlgraph import limits, urls
 from crawlgraph.extraction.answer import Answer
-from crawlgraph.extraction.sitemap import Sitemap, SitemapError, read_sitemap
-from crawlgraph.fetching.client import Client
-from crawlgraph.fetching.robots import Robots
+from crawlgraph.extraction.sitemap import Sitemap, SitemapError, SitemapTooLargeError, read_sitemap
+from crawlgraph.fetching.access import Access
 from crawlgraph.fetching.visit import FetchError, Visit
-from crawlgraph.site import Site, same_domain
+from crawlgraph.items import Reason
+from crawlgraph.site import same_domain
 from crawlgraph.store.writer import SitemapRecord
 
 logger = logging.getLogger(__name__)
 
 
-class _UnreadError(SitemapError):
+class _NotFetchedError(SitemapError):
     """Nothing is known of the sitemap itself."""
 
 
+class _StatusError(SitemapError):
+    def __init__(self, status: int):
+        super().__init__(f"answers {status}")
+        self.status = status
+
+
 class Sitemaps:
-    def __init__(self, client: Client, robots: Robots, site: Site):
-        self._client = client
-        self._robots = robots
-        self._site = site
+    def __init__(self, access: Access):
+        self._access = access
+        self._site = access.site
         self.met_trouble = False
 
     async def read(self, given: list[str], fetched: Answer | None) -> AsyncIterator[SitemapRecord]:
@@ -35,7 +39,7 @@ class Sitemaps:
         given = [url for href in given if (url := urls.try_resolve(href, root))]
         named = list(given)
         with suppress(FetchError):
-            declared = (await self._robots.file(root)).sitemaps
+            declared = (await self._access.robots.file(root)).sitemaps
             named += [url for href in declared if (url := urls.try_resolve(href, root))]
         guess = f"{urls.origin(root)}/sitemap.xml"
         seen = dict.fromkeys([*named, guess])
@@ -54,9 +58,8 @@ class Sitemaps:
                     yield record
                 continue
             problem = sitemap.problem or (None if sitemap.pages or sitemap.sitemaps else "empty")
-            for child in filter(
-                None, (urls.try_resolve(it, answer.url) for it in sitemap.sitemaps)
-            ):
+            children = (urls.try_resolve(href, answer.url) for href in sitemap.sitemaps)
+            for child in filter(None, children):
                 if child in (url, answer.url):
                     problem = "lists itself"
                 elif nesting >= limits.SITEMAP_NESTING or len(seen) >= limits.SITEMAP_FILES:
@@ -67,15 +70,21 @@ class Sitemaps:
             yield self._entries(url, answer.url, sitemap, problem)
 
     def _failure(self, url: str, error: Exception, is_guess: bool) -> SitemapRecord | None:
-        is_too_large = str(error).startswith(("too large", "over"))
-        may_pass = re.match("answers (429|5)", str(error)) is not None or (
-            isinstance(error, FetchError) and not error.over_limit
+        status = error.status if isinstance(error, _StatusError) else 0
+        reason = error.reason if isinstance(error, FetchError) else None
+        is_too_large = isinstance(error, SitemapTooLargeError) or reason is Reason.TOO_LARGE
+        may_pass = (
+            status == 429
+            or status >= 500
+            or (isinstance(error, FetchError) and not error.over_limit)
         )
         self.met_trouble |= may_pass
         if is_guess and not (may_pass or is_too_large):
             return None  # That a guess finds nothing is no fault of the site's.
-        unread = isinstance(error, _UnreadError | FetchError) or is_guess
-        return SitemapRecord(url, problem=str(error), unread=unread and not is_too_large)
+        unread = isinstance(error, _NotFetchedError | FetchError) or status in (401, 403, 429)
+        return SitemapRecord(
+            url, problem=str(error), unread=(unread or is_guess) and not is_too_large
+        )
 
     def _entries(self, url: str, base: str, sitemap: Sitemap, problem: str | None) -> SitemapRecord:
         on_site = {href: self._site.own(href, base) for href in sitemap.pages}
@@ -94,19 +103,19 @@ class Sitemaps:
             outside = hop not in self._site
             # A staging copy often names the sitemap of the live site, which is not this crawl's.
             trusted = any(same_domain(hop, known) for known in [self._site.root, *given])
-            if not (trusted or self._client.public):
-                raise _UnreadError("on another domain; give it as the sitemap option to read it")
+            if not (trusted or self._access.client.public):
+                raise _NotFetchedError(
+                    "on another domain; give it as the sitemap option to read it"
+                )
             delay = 0.0
             if not outside:
-                robots = await self._robots.rules(hop)
+                robots = await self._access.robots.rules(hop)
                 if not robots.allows(hop) and url not in given:
                     raise SitemapError("blocked by robots.txt")
                 delay = robots.delay
             return Visit(limit=limits.SITEMAP_BYTES, any_type=True, outside=outside, delay=delay)
 
-        answer = [hop async for hop in self._client.chain().follow(url, visit_for)][-1]
+        answer = [hop async for hop in self._access.client.chain().follow(url, visit_for)][-1]
         if answer.status != 200:
-            raise (_UnreadError if answer.status in (401, 403, 429) else SitemapError)(
-                f"answers {answer.status}"
-            )
+            raise _StatusError(answer.status)
         return answer

@@ -1,0 +1,35 @@
+"""What it takes to ask the site for something, once its root is known."""
+
+from dataclasses import dataclass
+
+from crawlgraph.extraction.answer import Answer
+from crawlgraph.fetching.client import Client
+from crawlgraph.fetching.outcomes import Pair, answered
+from crawlgraph.fetching.robots import Robots
+from crawlgraph.fetching.visit import Visit
+from crawlgraph.options import CrawlOptions
+from crawlgraph.site import Site
+
+
+@dataclass(frozen=True)
+class Access:
+    site: Site
+    options: CrawlOptions
+    client: Client
+    robots: Robots
+
+    async def visit(self, url: str, last_try: bool = False) -> Visit | None:
+        """How to request an internal URL, or None if robots.txt forbids it.
+
+        Raises FetchError while robots.txt cannot be read.
+        """
+        rules = await self.robots.rules(url)
+        return Visit(delay=rules.delay, last_try=last_try) if rules.allows(url) else None
+
+    async def get(self, url: str, last_try: bool = False) -> Answer | None:
+        """One answer, with no redirect followed; None if robots.txt forbids the URL."""
+        visit = await self.visit(url, last_try)
+        return await self.client.chain().get(url, visit) if visit else None
+
+    def read(self, answer: Answer) -> Pair:
+        return answered(answer, self.site, self.options)
