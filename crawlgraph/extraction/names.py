@@ -45,7 +45,7 @@ class Names:
 
 
 def _name(root: Element) -> str:
-    pieces = []
+    pieces: list[str] = []
     ahead: list[Node | str] = [root]
     while ahead and len(pieces) < _MOST_PIECES:
         node = ahead.pop()
