@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +27,11 @@ def timed(programs: Path, program: str, *arguments: object) -> Cost:
     began = time.perf_counter()
     # Outside the project, so that a peer does not pick up our scrapy.cfg.
     with subprocess.Popen(
-        command, env=environment, cwd=programs, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        command,
+        env=environment,
+        cwd=tempfile.gettempdir(),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
     ) as process:
         assert process.stderr is not None
         log = process.stderr.read().decode()

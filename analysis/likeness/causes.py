@@ -42,11 +42,11 @@ class Cause(StrEnum):
 def cause(graph: Graph, keep: int, others: Sequence[int]) -> Cause:
     if _share_only_a_template(graph, keep, others):
         return Cause.TEMPLATE
-    causes = Counter(cause_by_url(graph.url[keep], graph.url[other]) for other in others)
+    causes = Counter(_by_url(graph.url[keep], graph.url[other]) for other in others)
     return causes.most_common(1)[0][0]
 
 
-def cause_by_url(one: str, other: str) -> Cause:
+def _by_url(one: str, other: str) -> Cause:
     path, other_path = urls.path(one), urls.path(other)
     if bool(_PRINT.search(urls.path_and_query(one))) != bool(
         _PRINT.search(urls.path_and_query(other))
@@ -77,7 +77,7 @@ def _share_only_a_template(graph: Graph, keep: int, others: Sequence[int]) -> bo
         page
         for page in others
         if text.number[page] != text.number[keep]
-        and cause_by_url(graph.url[keep], graph.url[page]) is Cause.COPY
+        and _by_url(graph.url[keep], graph.url[page]) is Cause.COPY
     )
     # The same title on the same text, or on a mere variant of the URL, is one page twice.
     other = titled[1] if len(titled) > 1 else next(reworded, None)

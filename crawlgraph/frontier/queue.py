@@ -52,10 +52,8 @@ class Frontier:
 
     def seed(self, urls: Iterable[str], found_by: FoundBy) -> None:
         """Queue URLs that no page led to. What the user lists goes before the sitemap's."""
-        depth, level = {FoundBy.START: (0, 0), FoundBy.LIST: (None, 1)}.get(
-            found_by, (None, UNLINKED)
-        )
-        self.table.claim(urls, Claim(found_by, depth, level))
+        level = {FoundBy.START: 0, FoundBy.LIST: 1}.get(found_by, UNLINKED)
+        self.table.claim(urls, Claim(found_by, 0 if found_by is FoundBy.START else None, level))
 
     def expect(self, url: str) -> None:
         """Note that the items of a known URL, fetched elsewhere, are on their way to the store."""
@@ -153,10 +151,9 @@ class Frontier:
         if verdict:
             self._traps.note_barred(entry.url)
         elif not last_try:
-            # A claim may have come in while robots.txt was on its way; a later one revives it.
-            verdict = self.rules.by_route(entry) and self.rules.by_route(
-                self.table.entry(entry.url)
-            )
+            if verdict := self.rules.by_route(entry):
+                # A better claim may have come in since the entry was read.
+                verdict = self.rules.by_route(self.table.entry(entry.url))
             verdict = verdict or (skipped(Reason.MAX_PAGES) if self._budget <= 0 else None)
         if verdict:
             self.table.mark(entry.id, *verdict)
