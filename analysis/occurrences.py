@@ -9,7 +9,7 @@ import pandas as pd
 from analysis.graph import Graph
 from crawlgraph.store.links import POSITIONS, Ints, Links, Mask
 
-_CHUNK = 200_000
+_CHUNK = 50_000
 POSITION_NAMES = np.array([position.value for position in POSITIONS], object)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import shlex
+import signal
 import sqlite3
 from collections.abc import Mapping
 from pathlib import Path
@@ -28,7 +29,10 @@ def run(process: AsyncCrawlerProcess, crawler: Crawler, given: Mapping[str, obje
     """Raises CrawlgraphError unless the crawl finished."""
     task = process.crawl(crawler, **given)
     relax_collector()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     process.start()
+    for number, handler in handlers.items():  # Scrapy's would swallow a Ctrl-C during the analysis.
+        signal.signal(number, handler)
     if task.done() and not task.cancelled():
         task.result()
     spider = crawler.spider

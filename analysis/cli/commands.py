@@ -79,7 +79,7 @@ def crawl(**given: object) -> None:
 @_reports_folder
 @flags(AnalysisOptions)
 def analyze(file: Path | None, out: Path | None, **given: object) -> None:
-    """Write the reports of a crawl; by default, of the newest under crawls/.
+    """Write the reports of a crawl. Without FILE, it is the newest under crawls/.
 
     Example: crawlgraph analyze site.db --fail-on high
     """
@@ -89,7 +89,7 @@ def analyze(file: Path | None, out: Path | None, **given: object) -> None:
 @main.command()
 @_reports_folder
 def demo(out: Path | None) -> None:
-    """Audit a bundled shop, served on loopback, with each kind of fault planted.
+    """Audit a bundled shop. It is served on loopback, and has faults planted.
 
     Example: crawlgraph demo --out demo-reports
     """
@@ -109,7 +109,7 @@ def demo(out: Path | None) -> None:
 )
 @flags(AnalysisOptions, *_FOR_REPORTS_ONLY)
 def export(file: Path | None, format_name: str, out: Path, **given: object) -> None:
-    """Write the graph for another program, such as Gephi or Graphviz.
+    """Write the graph for Gephi, Graphviz and other programs.
 
     Example: crawlgraph export site.db --format graphml --out site.graphml
     """
@@ -136,7 +136,7 @@ def export(file: Path | None, format_name: str, out: Path, **given: object) -> N
 )
 @flags(AnalysisOptions, *_FOR_REPORTS_ONLY)
 def top(file: Path | None, limit: int | None, share: float | None, **given: object) -> None:
-    """Print the highest-ranked indexable pages with their text, as JSON Lines.
+    """Print the top pages with their text, as JSON Lines.
 
     Example: crawlgraph top site.db --share 0.8 > pages.jsonl
     """

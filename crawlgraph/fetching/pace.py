@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 _FIRST_INTERVAL = 0.01
-_LONGEST_INTERVAL = 2.0
+_LONGEST_INTERVAL = 1.0
 _OUTSIDE_INTERVAL = 0.25
 _SHORT_RUN = 5
 
