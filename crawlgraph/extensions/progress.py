@@ -100,7 +100,7 @@ class Progress(logging.Filter):
         if spider.file.facts.finished:
             seconds = time.monotonic() - self._began
             logger.info(
-                "Done: %s URLs fetched in %s, %s with errors.",
+                "Done: %s URLs fetched. This run took %s and met %s errors.",
                 f"{spider.frontier.fetched:,}", _duration(seconds), f"{spider.watch.errors:,}",
             )  # fmt: skip
 
