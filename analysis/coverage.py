@@ -7,7 +7,7 @@ import numpy as np
 from analysis.findings import first_of
 from analysis.graph import Graph, Objects, once
 from crawlgraph import urls
-from crawlgraph.items import Reason, Revisit, State
+from crawlgraph.items import REFUSALS, Reason, Revisit, State
 from crawlgraph.store.links import Mask
 
 _MOST_UNREAD = 0.01
@@ -21,7 +21,7 @@ _CUT_SHORT = {
 @once
 def refused(graph: Graph) -> Mask:
     """Turned away, which says nothing of what a visitor would get. Some sites say so with 999."""
-    by_status = np.isin(graph.status, (401, 403, 407, 429)) | (graph.status >= 600)
+    by_status = np.isin(graph.status, (*REFUSALS, 407)) | (graph.status >= 600)
     return by_status | (graph.reason == Reason.CHALLENGE) | (graph.reason == Reason.RETRY_LATER)
 
 

@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from enum import IntFlag, StrEnum
 from typing import NamedTuple
 
+REFUSALS = (401, 403, 429)
+"""The statuses by which a server turns a crawler away."""
+
 
 class State(StrEnum):
     QUEUED = "queued"
@@ -143,7 +146,7 @@ class PageItem:
     def in_trouble(self) -> bool:
         """Whether this is how a site answers when it is down or is turning us away."""
         status = self.status or 0
-        refused = status in (401, 403, 429) or self.reason is Reason.CHALLENGE
+        refused = status in REFUSALS or self.reason is Reason.CHALLENGE
         return refused or status >= 500 or self.state is State.FAILED
 
 

@@ -1,6 +1,5 @@
 """The parts of a site, and the rank that flows between them."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,7 +54,7 @@ def _by_pattern(graph: Graph, url: str) -> str:
 def _by_folder(internal: Objects) -> list[str]:
     """`/blog` goes with `/blog/post`. `/about/`, with nothing below it, is no segment."""
     parts = [urls.segments(url) for url in internal]
-    has_pages_below = Counter(part[0] for part in parts if len(part) > 1)
+    has_pages_below = {part[0] for part in parts if len(part) > 1}
     return [f"/{part[0]}/" if part and part[0] in has_pages_below else "/" for part in parts]
 
 

@@ -13,7 +13,7 @@ from crawlgraph.errors import CrawlgraphError
 from crawlgraph.extraction.challenges import is_challenge
 from crawlgraph.fetching.access import Access
 from crawlgraph.fetching.visit import FetchError
-from crawlgraph.items import PageItem, Reason, Revisit, State
+from crawlgraph.items import REFUSALS, PageItem, Reason, Revisit, State
 from crawlgraph.store.file import PROBE_PATH, CrawlFile
 from crawlgraph.store.urls import UrlTable, last_pages
 
@@ -158,5 +158,5 @@ class Watch:
         if answer.status == 200:
             return None
         patience = _PATIENCE_WITH_429 if answer.status == 429 else 1
-        is_plain = answer.status in (401, 403, 429) or answer.status >= 500
+        is_plain = answer.status in REFUSALS or answer.status >= 500
         return _Trouble(f"{now} answers {answer.status}", patience, is_plain)

@@ -10,7 +10,7 @@ from crawlgraph.extraction.answer import Answer
 from crawlgraph.extraction.sitemap import Sitemap, SitemapError, SitemapTooLargeError, read_sitemap
 from crawlgraph.fetching.access import Access
 from crawlgraph.fetching.visit import FetchError, Visit
-from crawlgraph.items import Reason
+from crawlgraph.items import REFUSALS, Reason
 from crawlgraph.site import same_domain
 from crawlgraph.store.writer import SitemapRecord
 
@@ -81,7 +81,7 @@ class Sitemaps:
         self.met_trouble |= may_pass
         if is_guess and not (may_pass or is_too_large):
             return None  # That a guess finds nothing is no fault of the site's.
-        unread = isinstance(error, _NotFetchedError | FetchError) or status in (401, 403, 429)
+        unread = isinstance(error, _NotFetchedError | FetchError) or status in REFUSALS
         return SitemapRecord(
             url, problem=str(error), unread=(unread or is_guess) and not is_too_large
         )
