@@ -1,9 +1,11 @@
-"""Writing files so that a failed run leaves the earlier ones whole, and a user's own untouched."""
+"""Writing a folder of reports: all files or none, and never over what the user has written."""
 
 import json
+import logging
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,56 +13,88 @@ import pandas as pd
 
 from analysis.reports.csv import write_csv
 from crawlgraph.errors import CrawlgraphError
-from crawlgraph.store.file import Facts, explained
+from crawlgraph.store.file import Facts, digest_of, explained
+
+logger = logging.getLogger(__name__)
 
 LEDGER = ".crawlgraph-reports.json"
-"""In a folder of reports: by command, the crawl, and the size of each file that it wrote."""
+"""In a folder of reports: by command, the crawl, and the digest of each file that it wrote."""
 
 Content = pd.DataFrame | Mapping[str, Any] | str | bytes
 
 
 @contextmanager
-def drafts_for(folder: Path) -> Iterator[Path]:
-    """A scratch folder whose files are moved into `folder` if all goes well."""
+def drafts_for(folder: Path, set_aside: Iterable[tuple[Path, Path]] = ()) -> Iterator[Path]:
+    """Yield a scratch folder, whose files then replace those of `folder` all together.
+
+    `set_aside` are files to rename first. If any step fails, the earlier ones are undone.
+    """
     with explained("write to", folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as drafts:
-            yield Path(drafts)
-            for draft in sorted(Path(drafts).iterdir()):
-                draft.replace(folder / draft.name)
+        with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as scratch:
+            yield Path(scratch)
+            with ExitStack() as undo:
+
+                def move(source: Path, target: Path, shown: Path) -> None:
+                    with explained("replace", shown, "Close it if it is open. No file is changed."):
+                        source.replace(target)
+                    undo.callback(target.replace, source)
+
+                for path, new_path in set_aside:
+                    move(path, new_path, path)
+                for draft in sorted(Path(scratch).iterdir()):
+                    if (path := folder / draft.name).is_file():
+                        move(path, draft.with_name(f"{draft.name}.old"), path)
+                    move(draft, path, path)
+                undo.pop_all()
 
 
 def publish(folder: Path, command: str, crawl: Facts | None, files: Mapping[str, Content]) -> None:
-    """Write a command's files. Ours that they outdate are removed: those of its last run, and
-    for an analysis, a comparison or a simulation of another crawl."""
+    """Write a command's files into `folder`. A report that the user has edited is renamed.
+
+    Our own files that these outdate are removed: those of the command's last run and, after an
+    analysis, the comparisons and simulations of another crawl.
+    """
     subject = crawl and f"{crawl.root} {crawl.started}"
-    with drafts_for(folder) as drafts:
+    edited: list[tuple[Path, Path]] = []
+    with drafts_for(folder, edited) as drafts:
         ledger = _read_ledger(folder)
-        ours = {name: size for entry in ledger.values() for name, size in entry["files"].items()}
-        for name in files:
-            if (folder / name).is_dir() or (name not in ours and (folder / name).exists()):
-                raise CrawlgraphError(
-                    f"{folder / name} may be a file of your own, since {LEDGER} there does not "
-                    "list it. A report would replace it: move it, or name another folder."
-                )
+        ours = {name: it for entry in ledger.values() for name, it in entry["files"].items()}
         for name, content in files.items():
             _write(drafts / name, content)
-        kept = {
+        for path in filter(Path.exists, map(folder.joinpath, files)):
+            if path.is_dir() or path.name not in ours:
+                raise CrawlgraphError(
+                    f"{path} may be a file of your own, since {LEDGER} there does not "
+                    "list it. A report would replace it: move it, or name another folder."
+                )
+            if not _is_unedited(path, ours[path.name]):
+                names = (path.with_stem(f"{path.stem}.edited-{number}") for number in count(1))
+                edited.append((path, next(it for it in names if not it.exists())))
+        ledger = {
             name: entry
             for name, entry in ledger.items()
-            if name != command and (command != "analyze" or entry["crawl"] in (subject, None))
+            if command != "analyze" or entry["crawl"] in (subject, None)
         }
-        sizes = {name: (drafts / name).stat().st_size for name in files}
-        ledger = kept | {command: {"crawl": subject, "files": sizes}}
-        stale = ours.keys() - {name for entry in ledger.values() for name in entry["files"]}
-        for path in folder.iterdir():
-            # One that the user has edited has become theirs.
-            if path.name in stale and path.is_file() and path.stat().st_size == ours[path.name]:
-                path.unlink()
+        ledger[command] = {"crawl": subject, "files": {it: digest_of(drafts / it) for it in files}}
         _write(drafts / LEDGER, ledger)
+    for path, new_path in edited:
+        logger.warning("%s had been edited, and is kept as %s.", path, new_path.name)
+    stale = ours.keys() - {name for entry in ledger.values() for name in entry["files"]}
+    for path in folder.iterdir():
+        with suppress(OSError):
+            if path.name in stale and _is_unedited(path, ours[path.name]):
+                path.unlink()
+
+
+def _is_unedited(path: Path, recorded: object) -> bool:
+    """The ledgers of the first release recorded a file's size in place of its digest."""
+    with explained("read", path):
+        return recorded in (digest_of(path), path.stat().st_size)
 
 
 def csv_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, Content]:
+    """Return the tables by the names of their CSV files."""
     return {f"{name}.csv": table for name, table in tables.items()}
 
 

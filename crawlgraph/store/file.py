@@ -1,7 +1,10 @@
 """Creating, opening and closing a crawl file."""
 
 import dataclasses
+import hashlib
 import json
+import logging
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -10,9 +13,12 @@ from enum import StrEnum
 from importlib import resources
 from pathlib import Path
 
+import xxhash
 from filelock import FileLock, Timeout
 
 from crawlgraph.errors import CrawlgraphError
+
+logger = logging.getLogger(__name__)
 
 FORMAT = 1
 PROBE_PATH = "/crawlgraph-no-such-page-7f3a9c"
@@ -73,13 +79,19 @@ def read_facts(connection: sqlite3.Connection) -> Facts:
 
 
 @contextmanager
-def explained(action: str, path: Path) -> Iterator[None]:
+def explained(action: str, path: Path, advice: str = "") -> Iterator[None]:
     """Turn what SQLite and the system raise into a message that names the file."""
     try:
         yield
     except (sqlite3.DatabaseError, OSError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise CrawlgraphError(f"Cannot {action} {path}: {cause}.") from error
+        raise CrawlgraphError(f"Cannot {action} {path}: {cause}. {advice}".strip()) from error
+
+
+def digest_of(path: Path) -> str:
+    """Return a hash of the file's bytes."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
 
 
 def open_snapshot(path: Path) -> sqlite3.Connection:
@@ -183,12 +195,30 @@ class CrawlFile:
 
     def close(self) -> None:
         """Drop what is not committed, and leave a single file that can be copied or mailed."""
-        # With a reader still attached, or no room left, the log stays beside the file instead.
-        with suppress(sqlite3.OperationalError):
+        try:
             self.connection.rollback()
             self.connection.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+        except sqlite3.OperationalError:
+            self._replace_with_whole_copy()
         self.connection.close()
         self._unlock()
+
+    def _replace_with_whole_copy(self) -> None:
+        """SQLite cannot fold its log into a file that is being read. Readers keep the old file."""
+        path, draft = self.path.resolve(), Path(f"{self.path.resolve()}.new")
+        try:
+            _remove(draft)
+            with closing(sqlite3.connect(draft)) as copy:
+                shutil.copymode(path, draft)
+                self.connection.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")
+            self.connection.close()
+            # The copy has the same pages, so the old log does it no harm until it is removed.
+            draft.replace(path)
+            _remove(path, _SIDE_FILES)
+        except (sqlite3.Error, OSError):
+            _remove(draft)
+            logger.warning("Part of the crawl is in %s-wal. Keep that beside it.", self.path)
 
     def _unlock(self) -> None:
         with suppress(OSError):
@@ -196,6 +226,6 @@ class CrawlFile:
         self._lock.release()
 
 
-def _remove(path: Path) -> None:
-    for suffix in (*_SIDE_FILES, ""):
+def _remove(path: Path, suffixes: tuple[str, ...] = (*_SIDE_FILES, "")) -> None:
+    for suffix in suffixes:
         Path(f"{path}{suffix}").unlink(missing_ok=True)

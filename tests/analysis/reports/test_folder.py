@@ -1,5 +1,6 @@
 import re
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -69,6 +70,38 @@ def test_a_failed_run_leaves_the_earlier_reports_whole(site, tmp_path):
     before = contents(tmp_path)
     with pytest.raises(CrawlgraphError, match="Cannot write"):
         folder.publish(tmp_path, "analyze", None, {"pages.csv": "new", "no/such/folder": "x"})
+    assert contents(tmp_path) == before
+
+
+def test_a_report_that_the_user_has_edited_is_kept_under_another_name(site, cli, tmp_path):
+    cli("analyze", site.db, "--out", "out")
+    fixes = tmp_path / "out/fixes.csv"
+    fresh = fixes.read_bytes()
+    versions = [fresh + b"Ask Dana about this one", fresh.replace(b"gain", b"DONE")]
+    for number, version in enumerate(versions, 1):
+        fixes.write_bytes(version)
+        said = cli("analyze", site.db, "--out", "out").stderr
+        assert said == f"out/fixes.csv had been edited, and is kept as fixes.edited-{number}.csv.\n"
+        assert fixes.read_bytes() == fresh
+    assert cli("analyze", site.db, "--out", "out").stderr == ""
+    assert [it.read_bytes() for it in sorted(tmp_path.glob("out/*.edited-*"))] == versions
+
+
+def test_one_report_that_cannot_be_replaced_is_named_and_none_is_replaced(
+    site, tmp_path, monkeypatch
+):
+    write(site, tmp_path, xlsx=True)
+    (tmp_path / "fixes.csv").write_text("edited")
+    before, replace = contents(tmp_path), Path.replace
+
+    def as_on_windows(source, target):
+        if tmp_path / "pages.csv" in (source, target):
+            raise PermissionError(13, "The file is being used by another process")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(CrawlgraphError, match=r"Cannot replace .*pages\.csv: The file is being"):
+        write(site, tmp_path, rank_model="plain")
     assert contents(tmp_path) == before
 
 

@@ -105,6 +105,17 @@ def test_while_a_crawl_runs_a_second_is_refused_and_analysis_sees_a_snapshot(
         assert process.poll() is None
 
 
+def test_a_crawl_that_ends_during_an_analysis_leaves_one_whole_file(serve, tmp_path):
+    server, db = serve(tree(400)), tmp_path / "site.db"
+    with crawling(server, db, 150, delay=0.003) as process, analyze(db) as audit:
+        assert process.wait() == 0
+        assert [file.name for file in tmp_path.iterdir()] == ["site.db"]
+        assert 0 < audit.summary["pages"] < 400
+    (tmp_path / "copy.db").write_bytes(db.read_bytes())
+    summary = Crawled(tmp_path / "copy.db", server.origin).summary()
+    assert (summary["pages"], summary["complete"]) == (400, True)
+
+
 def test_no_port_listens(serve, tmp_path):
     with crawling(serve(LARGE), tmp_path / "site.db", 20, delay=0.05) as process:
         sockets = {str(link.readlink()) for link in Path(f"/proc/{process.pid}/fd").iterdir()}
