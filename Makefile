@@ -30,7 +30,7 @@ bench: .venv/installed .venv-advertools/installed  ## See docs/performance.md
 	$(BIN)/python -m benchmarks.commands build/shapes $(ARGS)
 
 docs: .venv/installed  ## Write the reference pages from the declarations
-	$(BIN)/python -m analysis.cli.reference docs
+	$(BIN)/python -m analysis.cli.reference_pages docs
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("crawlgraph needs Python 3.11 or newer: make PYTHON=python3.11")'

@@ -10,21 +10,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from analysis.audit import Audit
-    from analysis.changes.comparison import Comparison
+    from analysis.api import Audit, Comparison
 
 
 def analyze(path: str | Path, **options: object) -> "Audit":
     """Open a crawl file for analysis. The options are those of `crawlgraph analyze`."""
-    from analysis.audit import Audit  # loads pandas and scipy, which `--help` does without
+    from analysis.api import Audit  # loads pandas and scipy, which `--help` does without
 
     return Audit(Path(path), options)
 
 
 def compare(old: str | Path, new: str | Path, **options: object) -> "Comparison":
     """Open two crawl files for comparison. The options are those of `crawlgraph compare`."""
-    from analysis.audit import Audit
-    from analysis.changes.comparison import Comparison
+    from analysis.api import Audit, Comparison
 
     with ExitStack() as opened:
         audits = [

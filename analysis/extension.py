@@ -1,4 +1,4 @@
-"""The `report` option. The settings name this extension, so the crawler need not import it."""
+"""The `report` option. The add-on names this extension, so the crawler need not import it."""
 
 import logging
 from contextlib import suppress
@@ -10,43 +10,46 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from analysis import analyze
+from analysis.results.store import ResultStore
+from crawlgraph.crawl.session import CrawlSession, session_of
 from crawlgraph.errors import CrawlgraphError
-from crawlgraph.spiders.site import SiteSpider
 from crawlgraph.store.folder import last_finished, reports_of
 
 logger = logging.getLogger(__name__)
 
 
 class Reports:
-    def __init__(self, spider: SiteSpider):
-        self._spider = spider
+    """Writes the reports when a crawl has finished, and compares it with the site's last one."""
+
+    def __init__(self, session: CrawlSession):
+        self._session = session
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        assert isinstance(crawler.spider, SiteSpider)
-        if not crawler.spider.options.report:
+        if not session_of(crawler).options.report:
             raise NotConfigured
-        reports = cls(crawler.spider)
+        reports = cls(session_of(crawler))
         crawler.signals.connect(reports._on_stop, signals.engine_stopped)
         return reports
 
     def _on_stop(self) -> None:
-        spider = self._spider
-        if spider.file.facts.finished and not spider.failure:
+        session = self._session
+        if session.file.metadata.finished and not session.failure:
             try:
-                self._write(spider.file.path)
+                self._write(session.file.path)
             except Exception as error:  # Scrapy would log it, and exit with 0.
-                spider.failure = error
+                session.failure = error
 
     def _write(self, db: Path) -> None:
-        from analysis.changes.comparison import Comparison
-        from analysis.reports.changes import in_words
-        from analysis.reports.terminal import in_brief
+        from analysis.api import Comparison
+        from analysis.output.changes import in_words
+        from analysis.output.terminal import in_brief
 
-        options = self._spider.options
+        options, store = self._session.options, ResultStore(db, {})
         folder = options.report if isinstance(options.report, Path) else reports_of(db)
         with analyze(db) as audit:
             audit.write(folder)
+            store.save(audit)
             lines = in_brief(audit.summary, audit.issues)
             if previous := last_finished(db, options):
                 try:

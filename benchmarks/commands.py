@@ -8,8 +8,7 @@ import click
 
 from benchmarks.generated_crawl import serving
 from benchmarks.shapes import ROOT, SHAPES, built
-from benchmarks.timing import Cost, timed
-from crawlgraph.store.tally import tally
+from benchmarks.timing import Cost, pages_in, timed
 
 OURS = Path(sys.executable).parent
 PEER = Path(__file__).parent.resolve() / "peers/run_plain_analysis.py"
@@ -54,7 +53,7 @@ def main(folder: Path, sizes: list[int], shapes: list[str], only: list[str], pee
                         cost = timed(OURS, "crawlgraph", name, *arguments)
                         click.echo(f"  {name:38} {cost}{_growth(before.get(name), cost)}")
                         before[name] = cost
-                if "crawl" in before and (got := tally(Path(scratch, "crawled.db")).pages) != count:
+                if "crawl" in before and (got := pages_in(Path(scratch, "crawled.db"))) != count:
                     raise SystemExit(f"The crawl got {got:,} of {count:,} pages.")
             if peer:
                 click.echo(f"  {'plain script':38} {timed(OURS, 'python', PEER, db, ROOT)}")

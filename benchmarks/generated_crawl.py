@@ -14,8 +14,7 @@ import click
 from aiohttp import web
 
 from benchmarks.shapes import SHAPES, html_of, path_of
-from benchmarks.timing import timed
-from crawlgraph.store.tally import tally
+from benchmarks.timing import pages_in, timed
 
 OURS = Path(sys.executable).parent
 
@@ -71,7 +70,7 @@ def main(shape: str, pages: int, seconds: float, concurrency: int, db: Path | No
     ):
         db = db or Path(scratch, "site.db")
         cost = timed(OURS, "crawlgraph", "crawl", url, "--db", db, "--concurrency", concurrency)
-        got, size = tally(db).pages, db.stat().st_size
+        got, size = pages_in(db), db.stat().st_size
     rate = got / cost.seconds
     share = f", {rate * seconds / concurrency:.0%} of what the server allows" if seconds else ""
     click.echo(f"{cost}: {got:,} pages in {size / 10**6:,.0f} MB, {rate:.0f} a second{share}")

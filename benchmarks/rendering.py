@@ -16,7 +16,7 @@ from scrapy.settings import Settings
 from benchmarks import nginx
 from benchmarks.timing import timed
 from benchmarks.twin import client_rendered
-from crawlgraph import urls
+from crawlgraph.core import urls
 from crawlgraph.demo import server
 from crawlgraph.demo.layout import link, listing, page
 from crawlgraph.rendering.chromium import find_chromium

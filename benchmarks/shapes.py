@@ -4,10 +4,10 @@ import random
 from collections.abc import Callable
 from pathlib import Path
 
-from crawlgraph.fingerprint import fingerprint
-from crawlgraph.items import Document, FoundBy, Link, LinksItem, PageItem, Position, State
-from crawlgraph.limits import LINKS_PER_PAGE
-from crawlgraph.second_core import relax_collector
+from crawlgraph.core.items import Document, FoundBy, Link, LinksItem, PageItem, Position, State
+from crawlgraph.core.limits import LINKS_PER_PAGE
+from crawlgraph.extraction.fingerprint import fingerprint
+from crawlgraph.extraction.parse_pool import relax_collector
 from crawlgraph.store.file import CrawlFile
 from crawlgraph.store.urls import Claim, UrlTable
 from crawlgraph.store.writer import Writer
@@ -87,7 +87,7 @@ def _build(shape: Shape, count: int, path: Path) -> None:
     urls = [ROOT + path_of(page)[1:] for page in range(count)]
     file = CrawlFile(path)
     file.begin()
-    table = UrlTable(file.connection, lambda _: True, check_outside=False)
+    table = UrlTable(file.connection, lambda _: True, check_external=False)
     table.claim(urls, Claim(FoundBy.LINK, None, 0))
     writer = Writer(file.connection, table)
     for page, url in enumerate(urls):
@@ -102,7 +102,7 @@ def _build(shape: Shape, count: int, path: Path) -> None:
         writer.save(item, LinksItem(url, links))
         if page % 10_000 == 0:
             file.commit()
-    file.facts.root, file.facts.surveyed = ROOT, True
-    file.facts.started = file.facts.finished = "2020-01-01T00:00:00+00:00"
-    file.save_facts()
+    file.metadata.root, file.metadata.preflight_done = ROOT, True
+    file.metadata.started = file.metadata.finished = "2020-01-01T00:00:00+00:00"
+    file.save_metadata()
     file.close()

@@ -6,13 +6,13 @@ import click
 import numpy as np
 
 import analysis
-from analysis.graph import Graph, numbers
-from analysis.likeness.duplicates import distinct
-from analysis.reach import page_links
-from analysis.simulation.editing import edited
-from analysis.simulation.plan import Action, Step
-from analysis.structure.navigation import content_inlinks, content_links
-from analysis.suggestions.table import needs_links, suggestions
+from analysis.fixes.suggestions.table import needs_links, suggestions
+from analysis.metrics.reach import page_links
+from analysis.metrics.similarity.duplicates import distinct
+from analysis.metrics.structure.navigation import content_inlinks, content_links
+from analysis.model.graph import Graph, numbers
+from analysis.tools.simulate.editing import edited
+from analysis.tools.simulate.plan import Action, Step
 
 TOP = 5
 Pairs = set[tuple[int, int]]

@@ -7,6 +7,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from crawlgraph.store.snapshot import Snapshot
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -41,3 +43,8 @@ def timed(programs: Path, program: str, *arguments: object) -> Cost:
     return Cost(
         time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
     )
+
+
+def pages_in(db: Path) -> int:
+    with Snapshot(db) as crawl:
+        return crawl.count_pages()

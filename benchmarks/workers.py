@@ -14,8 +14,7 @@ from statistics import median
 import click
 
 from benchmarks.nginx import OPENJDK_DOCS, serving
-from benchmarks.timing import timed
-from crawlgraph.store.tally import tally
+from benchmarks.timing import pages_in, timed
 
 OURS = Path(sys.executable).parent
 TARGET = 0.4
@@ -71,7 +70,7 @@ def main(rounds: int, workers: int, concurrency: int) -> None:
                 db = Path(folder, f"{kind}{number}.db")
                 cost = timed(OURS, "python", *crawl, "--db", db, *more)
                 seconds[kind].append(cost.cpu_seconds)
-                pages.add(tally(db).pages)
+                pages.add(pages_in(db))
                 click.echo(f"{kind:6}{cost}")
     if len(pages) > 1:
         raise SystemExit(f"The crawls differ in their number of pages: {sorted(pages)}")

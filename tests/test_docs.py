@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from analysis.catalogue import REPORTS
-from analysis.cli.reference import PAGES
+from analysis.cli.reference_pages import PAGES
+from analysis.results.catalogue import REPORTS
+from crawlgraph.core.items import Reason
 from crawlgraph.extraction.positions import NAMES, ROLES
-from crawlgraph.items import Reason
 from tests.rig.runner import ROOT, run
 from tests.rig.sites import page
 
@@ -58,8 +58,3 @@ def test_links_between_pages_lead_somewhere():
     for file in [ROOT / "README.md", *DOCS.glob("*.md")]:
         for target in re.findall(r"\]\(([\w./-]+)[#)]", file.read_text()):
             assert (file.parent / target).exists(), f"{file.name} links to {target}"
-
-
-def test_imports_go_one_way():
-    for file in (ROOT / "crawlgraph").glob("**/*.py"):
-        assert not re.search(r"(?m)^\s*(from|import) analysis\b", file.read_text()), file

@@ -1,1 +1,1 @@
-"""Signals and on-page checks, each raised only for the pages where it matters."""
+"""Every report and issue. The catalogue finds each `Report` that a module here declares."""

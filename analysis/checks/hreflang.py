@@ -5,26 +5,28 @@ import re
 import numpy as np
 import pandas as pd
 
-from analysis.alternates import names_as_alternate
-from analysis.coverage import broken
-from analysis.findings import MEDIUM, Issue, Report
-from analysis.graph import NONE, Graph, look_up
-from analysis.indexability import indexable
-from analysis.redirects import final
+from analysis.metrics.alternates import names_as_alternate
+from analysis.metrics.coverage import broken
+from analysis.metrics.indexability import indexable
+from analysis.metrics.redirects import redirect_end
+from analysis.model.graph import NONE, Graph, look_up
+from analysis.model.issues import MARKUP, MEDIUM, Report
 
-INVALID = Issue(
+REPORT = Report("hreflang", 110, needs=MARKUP, about=("url", "alternate"), target="alternate")
+
+INVALID = REPORT.issue(
     "hreflang_invalid_code",
     MEDIUM,
     "The code is not a language, or a language and a region, so the annotation is ignored.",
     "Use an ISO 639-1 language with an optional ISO 3166-1 region, as in en-GB; or x-default.",
 )
-NOT_200 = Issue(
+NOT_200 = REPORT.issue(
     "hreflang_to_non_200",
     MEDIUM,
     "The alternate redirects or answers with an error, so the annotation is ignored.",
     "Name the URL at which the translation answers 200.",
 )
-NO_RETURN = Issue(
+NO_RETURN = REPORT.issue(
     "hreflang_no_return",
     MEDIUM,
     "The alternate does not name this page in turn, so neither annotation counts.",
@@ -48,6 +50,7 @@ def is_valid(code: str) -> bool:
     )
 
 
+@REPORT.rows
 def hreflang(graph: Graph) -> pd.DataFrame:
     """An alternate that was not read is listed as unchecked, which is no issue."""
     table = graph.hreflang[indexable(graph)[graph.hreflang["page"].to_numpy()]]
@@ -58,7 +61,7 @@ def hreflang(graph: Graph) -> pd.DataFrame:
     not_200 = (broken(graph) | (graph.redirect_to != NONE))[target]
     # A home page that sends each visitor to a language is the usual x-default.
     is_default = (table["code"].str.lower() == "x-default").to_numpy(bool)
-    chooses = is_default & look_up(graph.is_page, final(graph)[target], False)
+    chooses = is_default & look_up(graph.is_page, redirect_end(graph)[target], False)
     cases = [
         (INVALID.name, "invalid code", ~valid),
         (NOT_200.name, "not 200", not_200 & ~chooses),
@@ -79,6 +82,3 @@ def hreflang(graph: Graph) -> pd.DataFrame:
         for issue, detail, mask in cases
     ]
     return pd.concat(rows, ignore_index=True)
-
-
-REPORT = Report("hreflang", hreflang, (INVALID, NOT_200, NO_RETURN), ("url", "alternate"))

@@ -3,46 +3,50 @@
 import numpy as np
 import pandas as pd
 
-from analysis.canonicals import honoured
-from analysis.findings import LOW, MEDIUM, Issue, Report
-from analysis.graph import NONE, Graph, look_up
-from analysis.indexability import indexable
-from analysis.occurrences import distinct_links, link_table
-from analysis.redirects import final_targets
-from analysis.replaceable import is_needless_variant
-from crawlgraph.items import Reason, State
+from analysis.metrics.canonicals import honoured
+from analysis.metrics.indexability import indexable
+from analysis.metrics.redirects import final_targets
+from analysis.metrics.replaceable import is_needless_variant
+from analysis.model.graph import NONE, Graph, look_up
+from analysis.model.issues import LOW, MEDIUM, Fixer, Report, Ticket, Trait
+from analysis.model.link_rows import distinct_links, link_table
+from crawlgraph.core.items import Reason, State
 
-TO_HTTP = Issue(
+REPORT = Report("link_issues", 130, traits=Trait.IN_LINK, about=("source", "target"))
+
+TO_HTTP = REPORT.issue(
     "link_to_http",
     MEDIUM,
     "The link leaves the https site for its unencrypted address.",
     "Link to the https URL.",
 )
-TO_REDIRECT = Issue(
+TO_REDIRECT = REPORT.issue(
     "link_to_redirect",
     LOW,
     "Every visitor and crawler who follows the link makes an extra request.",
     "If the redirect is permanent, link to the URL in the final_url column.",
+    ticket=Ticket(Fixer.LINKS, "redirects permanently"),
 )
-TO_VARIANT = Issue(
+TO_VARIANT = REPORT.issue(
     "link_to_variant",
     LOW,
     "The link names a variant of a page, and so contradicts that page's canonical.",
     "Link to the canonical URL, which is in the final_url column.",
+    ticket=Ticket(Fixer.LINKS, "is a variant of its canonical"),
 )
-NOFOLLOW = Issue(
+NOFOLLOW = REPORT.issue(
     "nofollow_link",
     LOW,
     "A nofollow link to an indexable page wastes its share of rank.",
     "Remove the nofollow from the link, or from the page's robots directives.",
 )
-EMPTY_ANCHOR = Issue(
+EMPTY_ANCHOR = REPORT.issue(
     "empty_anchor",
     LOW,
     "A link without words tells neither readers nor search engines where it goes.",
     "Give the link text, its image an alt, or its icon an aria-label.",
 )
-TO_BLOCKED = Issue(
+TO_BLOCKED = REPORT.issue(
     "link_to_blocked",
     LOW,
     "The link leads to a URL that search engines may not crawl.",
@@ -50,12 +54,13 @@ TO_BLOCKED = Issue(
 )
 
 
+@REPORT.rows
 def link_issues(graph: Graph) -> pd.DataFrame:
     links, end = graph.links, final_targets(graph)
     is_http = np.array([url.startswith("http:") for url in graph.url], bool)
     is_empty = graph.anchor_words == ""
     cases = {
-        TO_HTTP: is_http[links.target] & (graph.facts.root or "").startswith("https:"),
+        TO_HTTP: is_http[links.target] & (graph.metadata.root or "").startswith("https:"),
         TO_REDIRECT: (graph.redirect_to != NONE)[links.target],
         TO_VARIANT: is_needless_variant(graph)[links.target],
         NOFOLLOW: graph.nofollow & look_up(indexable(graph), end, False),
@@ -76,11 +81,3 @@ def link_issues(graph: Graph) -> pd.DataFrame:
             )
         )
     return pd.concat(tables, ignore_index=True)
-
-
-REPORT = Report(
-    "link_issues",
-    link_issues,
-    (TO_HTTP, TO_REDIRECT, TO_VARIANT, NOFOLLOW, EMPTY_ANCHOR, TO_BLOCKED),
-    ("source", "target"),
-)

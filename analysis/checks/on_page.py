@@ -1,128 +1,139 @@
 """Titles, descriptions, headings, text and markup."""
 
-import json
-
 import numpy as np
 import pandas as pd
 from rich.cells import cell_len
 
-from analysis.alternates import family
-from analysis.findings import HIGH, LOW, MEDIUM, Issue, Report, findings_table
-from analysis.graph import Graph, Objects, numbers
-from analysis.indexability import indexable
-from analysis.likeness.duplicates import distinct
-from analysis.listings import is_later_page
+from analysis.metrics.alternates import hreflang_family
+from analysis.metrics.indexability import indexable
+from analysis.metrics.pagination import is_later_page
+from analysis.metrics.similarity.duplicates import distinct
+from analysis.model.findings import findings_table
+from analysis.model.graph import Graph, Objects, numbers
+from analysis.model.issues import HEAD, HIGH, LOW, MARKUP, MEDIUM, WORD_COUNTS, Report, Trait
 from crawlgraph.store.links import Mask
+
+REPORT = Report("on_page", 120, needs=HEAD)
 
 TITLE_WIDTH = 60
 DESCRIPTION_WIDTH = 160
 THIN_WORDS = 50
 
-ROOT_NOINDEX = Issue(
+ROOT_NOINDEX = REPORT.issue(
     "root_noindex",
     HIGH,
     "The root asks not to be indexed, which is often a staging setting left on the whole site.",
     "Remove the noindex from its meta element or X-Robots-Tag header, and check the other pages.",
+    extent=lambda graph: int(graph.noindex.sum()),
 )
-MISSING_TITLE = Issue(
+MISSING_TITLE = REPORT.issue(
     "missing_title",
     HIGH,
     "The title is the headline of a search result.",
     "Add a title that says what the page is about.",
 )
-EMPTY = Issue(
+EMPTY = REPORT.issue(
     "empty_page",
     MEDIUM,
     "The page has no text without JavaScript, so there may be nothing to index.",
     "Serve its text in the HTML, or set noindex.",
+    needs=WORD_COUNTS,
+    traits=Trait.DEPENDS_ON_TEXT,
 )
-REPEATED_TITLE = Issue(
+REPEATED_TITLE = REPORT.issue(
     "repeated_title",
     MEDIUM,
     "Pages with one title cannot be told apart in search results.",
     "Give each page a title of its own.",
 )
-MIXED = Issue(
+MIXED = REPORT.issue(
     "mixed_content",
     MEDIUM,
     "Browsers block or flag what an https page loads over http.",
     "Load it over https.",
+    needs=MARKUP,
 )
-INVALID_JSON_LD = Issue(
+INVALID_JSON_LD = REPORT.issue(
     "invalid_json_ld",
     MEDIUM,
     "Structured data that does not parse earns no rich result.",
     "Mend the JSON: look for trailing commas, and for quotes or line breaks in values.",
+    needs=MARKUP,
 )
-BAD_HREF = Issue(
+BAD_HREF = REPORT.issue(
     "malformed_link",
     MEDIUM,
     "The href is not a URL, so the link leads nowhere.",
     "Correct the href.",
+    needs=MARKUP,
 )
-THIN = Issue(
+THIN = REPORT.issue(
     "thin_page",
     LOW,
     f"With under {THIN_WORDS} words, the page gives a search engine little to go on.",
     "Add useful text, merge it into another page, or set noindex.",
+    needs=WORD_COUNTS,
+    traits=Trait.DEPENDS_ON_TEXT,
 )
-LONG_TITLE = Issue(
+LONG_TITLE = REPORT.issue(
     "long_title",
     LOW,
     f"Search results cut a title at about {TITLE_WIDTH} characters.",
     "Shorten it, or put what matters first.",
 )
-MISSING_DESCRIPTION = Issue(
+MISSING_DESCRIPTION = REPORT.issue(
     "missing_description",
     LOW,
     "Without a description, the search engine picks the snippet.",
     "Add a meta description of a sentence or two.",
 )
-REPEATED_DESCRIPTION = Issue(
+REPEATED_DESCRIPTION = REPORT.issue(
     "repeated_description",
     LOW,
     "A description that many pages share is seldom shown.",
     "Describe each page on its own.",
 )
-LONG_DESCRIPTION = Issue(
+LONG_DESCRIPTION = REPORT.issue(
     "long_description",
     LOW,
     f"Search results cut a description at about {DESCRIPTION_WIDTH} characters.",
     "Shorten it.",
 )
-MISSING_H1 = Issue(
+MISSING_H1 = REPORT.issue(
     "missing_h1",
     LOW,
     "The main heading tells readers and search engines the subject.",
     "Mark the page's main heading as h1.",
 )
-REPEATED_H1 = Issue(
+REPEATED_H1 = REPORT.issue(
     "repeated_h1",
     LOW,
     "Pages with one main heading seem to be about the same thing.",
     "Give each page a heading of its own; a logo or a site name should not be the h1.",
 )
-MULTIPLE_H1 = Issue(
+MULTIPLE_H1 = REPORT.issue(
     "multiple_h1",
     LOW,
     "Several main headings blur what the page is about.",
     "Keep one h1, and make the others h2.",
 )
-NO_ALT = Issue(
+NO_ALT = REPORT.issue(
     "image_without_alt",
     LOW,
     "Without alt, an image means nothing to screen readers or to image search.",
     'Describe the image in alt, or write alt="" if it is decoration.',
+    needs=MARKUP,
 )
 
 
+@REPORT.rows
 def on_page(graph: Graph) -> pd.DataFrame:
     matters, words = indexable(graph), graph.word_count
     title, description, h1 = map(graph.column, ("title", "description", "h1"))
     mixed, bad_hrefs, images = (
         _listed(graph, name) for name in ("mixed_content", "bad_hrefs", "images_without_alt")
     )
-    invalid, headings = graph.counts("invalid_json_ld"), graph.counts("h1_count")
+    invalid, headings = graph.column("invalid_json_ld"), graph.column("h1_count")
     findings = [
         (MISSING_TITLE, ~title.astype(bool), None),
         (EMPTY, words == 0, None),
@@ -146,9 +157,7 @@ def on_page(graph: Graph) -> pd.DataFrame:
 
 
 def _listed(graph: Graph, name: str) -> Objects:
-    return np.array(
-        [value and " | ".join(json.loads(value)) for value in graph.column(name)], object
-    )
+    return np.array([value and " | ".join(value) for value in graph.column(name)], object)
 
 
 def _wider(texts: Objects, width: int) -> Mask:
@@ -163,17 +172,7 @@ def _repeated(graph: Graph, texts: Objects) -> Mask:
     pages = numbers(distinct(graph) & ~is_later_page(graph) & texts.astype(bool))
     text = pd.factorize(np.array([each.casefold() for each in texts[pages]], object))[0]
     repeated = np.zeros(graph.count, bool)
-    repeated[pages] = pd.Series(family(graph)[pages]).groupby(text).transform("nunique") > 1
+    repeated[pages] = (
+        pd.Series(hreflang_family(graph)[pages]).groupby(text).transform("nunique") > 1
+    )
     return repeated
-
-
-REPORT = Report(
-    "on_page",
-    on_page,
-    (
-        ROOT_NOINDEX,
-        *(MISSING_TITLE, EMPTY, REPEATED_TITLE, MIXED, INVALID_JSON_LD, BAD_HREF, THIN, LONG_TITLE),
-        *(MISSING_DESCRIPTION, REPEATED_DESCRIPTION, LONG_DESCRIPTION, MISSING_H1, REPEATED_H1),
-        *(MULTIPLE_H1, NO_ALT),
-    ),
-)

@@ -3,68 +3,79 @@
 import numpy as np
 import pandas as pd
 
-from analysis.alternates import family
-from analysis.canonicals import honoured
-from analysis.coverage import broken
-from analysis.findings import HIGH, LOW, MEDIUM, Issue, Report, findings_table
-from analysis.graph import NONE, Graph
-from analysis.indexability import why_not_indexable
-from analysis.likeness.duplicates import distinct, merges_into
-from analysis.listings import is_later_page
-from analysis.soft404s import is_soft_404
-from crawlgraph.items import State
+from analysis.metrics.alternates import hreflang_family
+from analysis.metrics.canonicals import honoured
+from analysis.metrics.coverage import broken
+from analysis.metrics.indexability import why_not_indexable
+from analysis.metrics.pagination import is_later_page
+from analysis.metrics.similarity.duplicates import distinct, merges_into
+from analysis.metrics.soft_404s import is_soft_404
+from analysis.model.findings import findings_table
+from analysis.model.graph import NONE, Graph
+from analysis.model.issues import HIGH, LOW, MEDIUM, SITEMAP_ENTRIES, Fixer, Report, Ticket, Trait
+from crawlgraph.core.items import State
 from crawlgraph.store.links import Mask
 
-UNREADABLE = Issue(
+REPORT = Report("sitemaps", 100, needs=SITEMAP_ENTRIES, traits=Trait.DEPENDS_ON_COVERAGE)
+
+UNREADABLE = REPORT.issue(
     "sitemap_unreadable",
     HIGH,
     "Search engines cannot use this sitemap, or a part of it.",
     "Mend the file, or stop naming it in robots.txt and in sitemap indexes.",
+    ticket=Ticket(Fixer.SITEMAPS, "cannot be read", "Mend the sitemap {urls}"),
 )
-ERROR = Issue(
+ERROR = REPORT.issue(
     "sitemap_error",
     HIGH,
     "The sitemap lists a URL that answers with an error or is a soft 404.",
     "Restore the page, or take it out of the sitemap.",
+    ticket=Ticket(Fixer.SITEMAPS, "answers with an error"),
 )
-BLOCKED = Issue(
+BLOCKED = REPORT.issue(
     "sitemap_blocked",
     MEDIUM,
     "The sitemap asks for a URL to be crawled, and robots.txt forbids it.",
     "Allow the URL, or take it out of the sitemap.",
+    ticket=Ticket(Fixer.SITEMAPS, "is blocked by robots.txt"),
 )
-NOINDEX = Issue(
+NOINDEX = REPORT.issue(
     "sitemap_noindex",
     MEDIUM,
     "The sitemap asks for a page to be indexed, and the page forbids it.",
     "Remove the noindex, or take the page out of the sitemap.",
+    ticket=Ticket(Fixer.SITEMAPS, "is noindex"),
 )
-REDIRECT = Issue(
+REDIRECT = REPORT.issue(
     "sitemap_redirect",
     MEDIUM,
     "The sitemap lists a URL that redirects.",
     "List the URL at which the redirect ends.",
+    ticket=Ticket(Fixer.SITEMAPS, "redirects"),
 )
-CANONICALISED = Issue(
+CANONICALISED = REPORT.issue(
     "sitemap_canonicalised",
     MEDIUM,
     "The sitemap lists a variant, and so contradicts its canonical.",
     "List the canonical URL instead.",
+    ticket=Ticket(Fixer.SITEMAPS, "is a variant of its canonical"),
 )
-OUTSIDE = Issue(
+OUTSIDE = REPORT.issue(
     "sitemap_outside",
     MEDIUM,
     "The sitemap lists URLs of another host, which search engines ignore.",
     "List URLs on the site's own host. On a staging copy, this is to be expected.",
 )
-LACKING = Issue(
+LACKING = REPORT.issue(
     "not_in_sitemap",
     LOW,
     "The page is indexable but the sitemap lacks it, so its changes are noticed later.",
     "Add it to the sitemap, or set noindex if it should not be found.",
+    ticket=Ticket(Fixer.SITEMAPS, "is indexable but not listed", "Add {urls} to the sitemap"),
 )
 
 
+@REPORT.rows
 def sitemaps(graph: Graph) -> pd.DataFrame:
     listed, why = graph.in_sitemap, why_not_indexable(graph)
     files = graph.reader.sitemaps()
@@ -100,14 +111,7 @@ def sitemaps(graph: Graph) -> pd.DataFrame:
 
 def _lacking(graph: Graph) -> Mask:
     """A page is covered by an entry for its translation, or for another copy of itself."""
-    covered = np.isin(family(graph), family(graph)[graph.in_sitemap])
+    covered = np.isin(hreflang_family(graph), hreflang_family(graph)[graph.in_sitemap])
     covered[merges_into(graph)[graph.in_sitemap & (merges_into(graph) != NONE)]] = True
     points_away = (graph.canonical != NONE) & (graph.canonical != np.arange(graph.count))
     return distinct(graph) & ~covered & ~is_later_page(graph) & ~points_away
-
-
-REPORT = Report(
-    "sitemaps",
-    sitemaps,
-    (UNREADABLE, ERROR, BLOCKED, NOINDEX, REDIRECT, CANONICALISED, OUTSIDE, LACKING),
-)

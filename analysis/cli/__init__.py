@@ -8,5 +8,5 @@ from analysis.cli.group import main
 __all__ = ["main"]
 
 for _module in pkgutil.iter_modules(__path__):  # Each adds its commands to `main`.
-    if _module.name not in ("__main__", "reference"):
+    if _module.name not in ("__main__", "reference_pages"):
         importlib.import_module(f"{__name__}.{_module.name}")

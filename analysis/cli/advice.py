@@ -7,7 +7,7 @@ import click
 import analysis
 from analysis.cli.flags import FOR_REPORTS_ONLY, PATH, flags
 from analysis.cli.group import main
-from analysis.options import AnalysisOptions
+from analysis.model.options import AnalysisOptions
 from crawlgraph.store.folder import reports_of
 
 
@@ -23,7 +23,7 @@ def simulate(file: Path, plan: Path, out: Path | None, **given: object) -> None:
 
     Example: crawlgraph simulate site.db plan.csv --traffic search-console.zip
     """
-    from analysis.reports.simulation import in_words
+    from analysis.output.simulation import in_words
 
     with analysis.analyze(file, **given) as audit:
         result = audit.simulate(plan)
@@ -41,8 +41,13 @@ def explain(file: Path, url: str, **given: object) -> None:
 
     Example: crawlgraph explain site.db /pricing/
     """
-    from analysis.explanation import explain
-    from analysis.reports.terminal import print_sections
+    from analysis.model.wording import printable
+    from analysis.output.explain import Explanation
+    from analysis.results.store import ResultStore
 
-    with analysis.analyze(file, **given) as audit:
-        print_sections(*explain(audit, url))
+    with ResultStore(file, given).open() as queries:
+        explanation = Explanation(queries, url)
+        click.secho(explanation.url, bold=True)
+        for heading, lines in explanation.sections().items():
+            click.secho(f"\n{heading}", bold=True)
+            click.echo("\n".join(f"  {printable(line)}" for line in lines))

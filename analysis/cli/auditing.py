@@ -8,9 +8,9 @@ import click
 import analysis
 from analysis.cli.flags import crawl_file, flags, of, reports_folder
 from analysis.cli.group import fail_on, main
-from analysis.options import AnalysisOptions
+from analysis.model.options import AnalysisOptions
+from crawlgraph.core.options import CrawlOptions
 from crawlgraph.errors import OptionError
-from crawlgraph.options import CrawlOptions
 from crawlgraph.store.folder import newest_path, reports_of
 
 
@@ -35,9 +35,9 @@ def crawl(**given: object) -> None:
 
     Example: crawlgraph crawl example.com --db site.db --exclude /search
     """
-    from crawlgraph import running
+    from crawlgraph.spiders import runner
 
-    running.crawl(given)
+    runner.crawl(given)
 
 
 @main.command()
@@ -69,23 +69,26 @@ def demo(out: Path | None, **given: object) -> None:
 
 
 def _audit(out: Path | None, given: Mapping[str, object]) -> None:
-    from analysis.audit import check_options
-    from crawlgraph import running
+    from analysis.results.audit import check_options
     from crawlgraph.importers.traffic import read_traffic
+    from crawlgraph.spiders import runner
 
     # A slip in these should not come to light only after a night's crawl.
     for path in check_options(of(AnalysisOptions, given))[0].traffic:
         read_traffic(path)
     if out and out.exists() and not out.is_dir():
         raise OptionError(f"{out} is a file. Give --out the name of a folder.")
-    _report(running.crawl(of(CrawlOptions, given), "audit"), out, of(AnalysisOptions, given))
+    _report(runner.crawl(of(CrawlOptions, given), "audit"), out, of(AnalysisOptions, given))
 
 
 def _report(file: Path, out: Path | None, given: Mapping[str, object]) -> None:
-    from analysis.reports.terminal import print_summary
+    from analysis.output.terminal import print_summary
+    from analysis.results.store import ResultStore
 
+    store = ResultStore(file, given)
     with analysis.analyze(file, **given) as result:
         folder = out or reports_of(file)
         result.write(folder)
         print_summary(result.summary, result.issues, result.fixes, folder)
-        fail_on(result.failing)
+        store.save(result)
+        fail_on(result.failing, result.gates, result.graph)

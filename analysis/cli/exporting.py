@@ -7,8 +7,9 @@ import click
 import analysis
 from analysis.cli.flags import FOR_REPORTS_ONLY, PATH, crawl_file, flags
 from analysis.cli.group import main
-from analysis.options import AnalysisOptions
+from analysis.model.options import AnalysisOptions
 from crawlgraph.store.folder import newest_path
+from crawlgraph.store.snapshot import Snapshot
 
 _FORMATS = click.Choice(["json", "csv", "graphml", "dot", "mermaid"], case_sensitive=False)
 
@@ -25,7 +26,7 @@ def export(file: Path | None, format_name: str, out: Path, **given: object) -> N
 
     Example: crawlgraph export site.db --format graphml --out site.graphml
     """
-    from analysis.exports import files
+    from analysis.output.exports import files
 
     with analysis.analyze(file or newest_path(), **given) as result:
         files.export(result.graph, format_name, out)
@@ -52,10 +53,13 @@ def top(file: Path | None, limit: int | None, share: float | None, **given: obje
 
     Example: crawlgraph top site.db --share 0.8 > pages.jsonl
     """
-    from analysis.exports.top import has_text, top_pages
+    from analysis.output.top import top_lines
+    from analysis.results.queries import TOP_PAGES
+    from analysis.results.store import ResultStore
 
-    with analysis.analyze(file or newest_path(), **given) as result:
-        if not has_text(result.graph):
+    file = file or newest_path()
+    with ResultStore(file, given).open(TOP_PAGES) as queries, Snapshot(file) as crawl:
+        if "text" not in crawl.metadata.fields:
             click.echo("The imported file lacks the text of pages, so text is null.", err=True)
-        for line in top_pages(result.graph, limit or (None if share else 100), share):
+        for line in top_lines(queries, crawl, limit or (None if share else 100), share):
             click.echo(line.encode())

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from crawlgraph.declarations import Option, declared
+from crawlgraph.core.declarations import Option, declared
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -2,13 +2,16 @@
 
 import gc
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from crawlgraph import __version__
-from crawlgraph.declarations import without_passwords
+from crawlgraph.core.declarations import without_passwords
 from crawlgraph.errors import CrawlgraphError
+
+if TYPE_CHECKING:
+    from analysis.model.graph import Graph
 
 _FAILED_GATE = 3
 
@@ -39,7 +42,11 @@ def main() -> None:
     """
 
 
-def fail_on(failing: list[str]) -> None:
+def fail_on(failing: list[str], gates: list[str], *graphs: "Graph") -> None:
+    """Exit with 3 if any issue is failing, and with 1 if the crawls cannot answer the gates."""
+    from analysis.results.gates import check_can_judge
+
+    check_can_judge(gates, *graphs)
     if failing:
         click.echo(f"Failing on: {', '.join(failing)}", err=True)
         sys.exit(_FAILED_GATE)

@@ -8,8 +8,8 @@ import click
 
 from analysis.cli.flags import PATH, flags
 from analysis.cli.group import main
-from crawlgraph.declarations import declared
-from crawlgraph.options import CrawlOptions
+from crawlgraph.core.declarations import declared
+from crawlgraph.core.options import CrawlOptions
 
 _WITHOUT_NETWORK = (
     *("label", "sitemap", "include", "exclude", "actions", "subdomains", "drop_params"),
@@ -34,9 +34,9 @@ def import_(sources: tuple[Path, ...], db: Path, **given: object) -> None:
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
+    from crawlgraph.extraction.parse_pool import relax_collector
     from crawlgraph.importers.sources import import_files
-    from crawlgraph.second_core import relax_collector
-    from crawlgraph.store.tally import tally
+    from crawlgraph.store.snapshot import Snapshot
 
     relax_collector()
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
@@ -49,7 +49,8 @@ def import_(sources: tuple[Path, ...], db: Path, **given: object) -> None:
     ) as bar:
         task = bar.add_task("", total=None)
         import_files(sources, db, given, lambda: bar.advance(task))
-    root, pages, others = tally(db)
+    with Snapshot(db) as crawl:
+        root, pages, others = crawl.metadata.root, crawl.count_pages(), crawl.count_unfetched()
     click.echo(f"Imported {pages:,} page{'s' * (pages != 1)}; the root is {root}", err=True)
     if others:
         counts = ", ".join(f"{count:,} {why}" for why, count in others.items())

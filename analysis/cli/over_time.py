@@ -7,9 +7,9 @@ import click
 import analysis
 from analysis.cli.flags import PATH, flags
 from analysis.cli.group import fail_on, main
-from analysis.depth.options import DepthOptions
-from analysis.options import AnalysisOptions
-from crawlgraph.declarations import parse_options
+from analysis.model.options import AnalysisOptions
+from analysis.tools.depth.options import DepthOptions
+from crawlgraph.core.declarations import parse_options
 from crawlgraph.store.folder import reports_of
 
 
@@ -25,13 +25,13 @@ def compare(old: Path, new: Path, out: Path | None, **given: object) -> None:
 
     Example: crawlgraph compare live.db staging.db --fail-on high
     """
-    from analysis.reports.changes import in_words
+    from analysis.output.changes import in_words
 
     with analysis.compare(old, new, **given) as result:
         result.write(folder := out or reports_of(new))
         click.echo("\n".join(in_words(result.summary)))
         click.echo(f"Reports are in {folder}; begin with changes.html")
-        fail_on(result.failing)
+        fail_on(result.failing, result.new.gates, result.new.graph, result.old.graph)
 
 
 @main.command()
@@ -45,9 +45,9 @@ def history(folder: Path, out: Path | None, **given: object) -> None:
 
     Example: crawlgraph history crawls/example.com
     """
-    from analysis.history import history
-    from analysis.reports.history import write_history
-    from analysis.reports.terminal import print_history
+    from analysis.output.history import write_history
+    from analysis.output.terminal import print_history
+    from analysis.tools.history import history
 
     table = history(folder, given)
     write_history(out or folder, table)
@@ -66,9 +66,9 @@ def depth(sources: tuple[Path, ...], out: Path, **given: object) -> None:
 
     Example: crawlgraph depth *.warc.gz --label 'deep-*=deep' --label '*=daily' --a daily --b deep
     """
-    from analysis.depth.tables import depth_analysis
-    from analysis.reports.depth import write_depth
-    from analysis.reports.terminal import print_depth
+    from analysis.output.depth import write_depth
+    from analysis.output.terminal import print_depth
+    from analysis.tools.depth.tables import depth_analysis
 
     result = depth_analysis(sources, parse_options(DepthOptions, given))
     write_depth(out, result)

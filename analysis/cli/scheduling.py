@@ -1,5 +1,6 @@
 """The commands that work with scrapyd."""
 
+import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,8 +9,8 @@ import click
 
 from analysis.cli.flags import flags
 from analysis.cli.group import main
+from crawlgraph.core.options import CrawlOptions
 from crawlgraph.errors import CrawlgraphError, OptionError
-from crawlgraph.options import CrawlOptions
 
 _PORT = 6800
 _PROJECT = "crawlgraph"
@@ -42,8 +43,9 @@ def schedule(address: str, project: str, wait: bool, cron: str | None, **given: 
 
     Example: crawlgraph schedule example.com --since last --cron '0 3 * * 1'
     """
+    from crawlgraph.scheduling.arguments import crontab_line, job_arguments
     from crawlgraph.scheduling.client import Scrapyd
-    from crawlgraph.scheduling.request import crontab_line, job_arguments
+    from crawlgraph.scheduling.job import data_folder
 
     scrapyd = Scrapyd(address, project)
     typed = job_arguments(given, scrapyd.is_local)
@@ -52,6 +54,8 @@ def schedule(address: str, project: str, wait: bool, cron: str | None, **given: 
         program = (
             [sys.executable, "-m", "analysis.cli"] if script.suffix == ".py" else [str(script)]
         )
+        if os.getenv("CRAWLGRAPH_DATA") or os.getenv("XDG_DATA_HOME"):  # The login is there.
+            program = ["env", f"CRAWLGRAPH_DATA={data_folder()}", *program]
         command = [*program, "schedule", f"--scrapyd={scrapyd.url}"]
         command += [f"--project={project}"] * (project != _PROJECT) + ["--wait"] * wait
         click.echo(crontab_line(cron, command, typed))

@@ -2,7 +2,7 @@
 
 from analysis.cli.flags import flags
 from analysis.cli.group import main
-from crawlgraph.options import WorkerOptions
+from crawlgraph.core.options import WorkerOptions
 
 
 @main.command()
@@ -12,6 +12,6 @@ def worker(**given: object) -> None:
 
     Example: crawlgraph worker --redis redis://queue.example.com
     """
-    from crawlgraph import running
+    from crawlgraph.spiders import runner
 
-    running.work(given)
+    runner.work(given)

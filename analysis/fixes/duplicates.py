@@ -7,28 +7,28 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from analysis.canonicals import canonical_step
+from analysis.checks.duplicates import EXACT, NEAR
 from analysis.fixes.fix import Action, Copy, Fix
-from analysis.graph import NONE, Graph, look_up
-from analysis.likeness.causes import is_for_print
-from analysis.likeness.duplicates import EXACT, NEAR
-from analysis.likeness.texts import texts
-from analysis.rank import carried
-from analysis.redirects import final_targets
-from analysis.spelling import locale_and_rest, meaningful_parameters, stem
-from analysis.traffic.joining import visits
+from analysis.metrics.canonicals import canonical_step
+from analysis.metrics.rank import rank_carried
+from analysis.metrics.redirects import final_targets
+from analysis.metrics.similarity.causes import is_for_print
+from analysis.metrics.similarity.texts import texts
+from analysis.metrics.traffic import visits
+from analysis.model.graph import NONE, Graph, look_up
+from analysis.model.url_spelling import locale_and_rest, meaningful_parameters, stem
 
 _INDEX_FILE = re.compile(r"/(index|default)\.\w+$")
 
 
-def duplicate_fixes(graph: Graph, table: pd.DataFrame) -> Iterator[Fix]:
-    rows = table[table["issue"].isin([EXACT.name, NEAR.name])]
-    members, keeps = graph.numbers_at(rows["url"]), graph.numbers_at(rows["keep"])
+def duplicate_fixes(graph: Graph, rows: pd.DataFrame) -> Iterator[Fix]:
+    """Yield a fix for each set of these findings that one page should replace."""
+    members, keeps = graph.numbers_at(rows["url"]), graph.numbers_at(rows["target"])
     place = np.full(graph.count, NONE, np.int32)
     place[members] = np.arange(len(members))
     columns = look_up(place, final_targets(graph), NONE)
     gain, clicks = np.zeros(graph.count), visits(graph)
-    gain[members] = carried(graph, columns != NONE, columns, members).round(12)
+    gain[members] = rank_carried(graph, columns != NONE, columns, members).round(12)
     groups = defaultdict(list)
     for member, keep in zip(members.tolist(), keeps.tolist(), strict=True):
         groups[keep].append(member)
@@ -41,7 +41,7 @@ def duplicate_fixes(graph: Graph, table: pd.DataFrame) -> Iterator[Fix]:
                 is_exact = len(set(texts(graph).number[[usual, *pages]])) == 1
                 kept = None if keep == NONE else graph.url[keep]
                 urls = [(url, kept) for url in graph.url[pages]]
-                issue = (EXACT if is_exact else NEAR).name
+                issue = EXACT if is_exact else NEAR
                 yield Fix(
                     Action.CONSOLIDATE,
                     issue,
@@ -86,7 +86,7 @@ def _best(graph: Graph, usual: int, pages: list[int]) -> int:
             *is_a_spelling,
             length,
             page != usual,
-            graph.preference[page],
+            graph.tie_break[page],
         )
 
     return min(pages, key=drawbacks)

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from analysis.model.issues import Issue
 from crawlgraph.store.links import Ints, Mask
 
-Accepted = Callable[[str, Ints], Mask]
+Accepted = Callable[[Issue, Ints], Mask]
 """Whether the user has accepted an issue at each of some URLs."""
 
 
@@ -35,7 +36,7 @@ class Action(StrEnum):
 @dataclass
 class Fix:
     action: Action
-    issue: str
+    issue: Issue
     urls: list[tuple[str, str | None]]
     """Each faulty URL, with what should take its place."""
     why: str

@@ -5,65 +5,63 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from analysis import broken_links, redirects, soft404s
+from analysis.checks import broken_links, redirects, soft_404s, traffic
 from analysis.checks.links import TO_REDIRECT, TO_VARIANT
-from analysis.coverage import broken
-from analysis.findings import first_of
 from analysis.fixes.fix import Accepted, Action, Fix
 from analysis.fixes.successors import Successors
-from analysis.graph import NONE, Graph, Objects, look_up, numbers, once
-from analysis.occurrences import POSITION_NAMES
-from analysis.rank import carried, ranking
-from analysis.redirects import final
-from analysis.replaceable import better_target
-from analysis.structure.segments import chosen
-from analysis.traffic import findings as traffic
-from analysis.traffic.joining import visits
+from analysis.metrics.coverage import broken
+from analysis.metrics.indexability import is_dead
+from analysis.metrics.rank import rank_carried, ranking
+from analysis.metrics.redirects import redirect_end
+from analysis.metrics.replaceable import better_target
+from analysis.metrics.soft_404s import is_soft_404
+from analysis.metrics.structure.segments import in_scope
+from analysis.metrics.traffic import visits
+from analysis.model.columns import first_of
+from analysis.model.graph import NONE, Graph, Objects, cached, look_up, numbers
+from analysis.model.issues import Issue
+from analysis.model.link_rows import POSITION_NAMES
 from crawlgraph.store.links import Ints, Mask
 
 
-@once
+@cached
 def _faults(graph: Graph) -> Objects:
     """For each URL, the issue of a link to it."""
-    end, is_replaceable = final(graph), better_target(graph) != NONE
+    end, is_replaceable = redirect_end(graph), better_target(graph) != NONE
     is_broken = look_up(broken(graph), end, False)
     return first_of(
         [
-            (graph.internal & (end == NONE), redirects.LOOP.name),
-            (is_broken & look_up(graph.internal, end, False), broken_links.INTERNAL.name),
-            (is_broken, broken_links.OUTSIDE.name),
-            (look_up(soft404s.is_soft_404(graph), end, False), soft404s.SOFT_404.name),
-            (is_replaceable & (graph.redirect_to != NONE), TO_REDIRECT.name),
-            (is_replaceable, TO_VARIANT.name),
+            (graph.internal & (end == NONE), redirects.LOOP),
+            (is_broken & look_up(graph.internal, end, False), broken_links.INTERNAL),
+            (is_broken, broken_links.OUTSIDE),
+            (look_up(is_soft_404(graph), end, False), soft_404s.SOFT_404),
+            (is_replaceable & (graph.redirect_to != NONE), TO_REDIRECT),
+            (is_replaceable, TO_VARIANT),
         ],
         graph.count,
     )
 
 
-def _why(graph: Graph, target: int, issue: str) -> str:
+def _why(graph: Graph, target: int, issue: Issue) -> str:
     how = "answers" if graph.redirect_to[target] == NONE else "redirects to a"
-    return {
-        redirects.LOOP.name: "redirects in a loop",
-        soft404s.SOFT_404.name: "is a soft 404",
-        TO_REDIRECT.name: "redirects permanently",
-        TO_VARIANT.name: "is a variant of its canonical",
-    }.get(issue, f"{how} {graph.status[final(graph)[target]]}")
+    stated = issue.ticket and issue.ticket.because
+    return stated or f"{how} {graph.status[redirect_end(graph)[target]]}"
 
 
 def link_fixes(graph: Graph, accepted: Accepted) -> Iterator[Fix]:
     fault, successors = _faults(graph), Successors(graph)
-    for issue in sorted(set(fault) - {None}):
+    for issue in sorted(set(fault) - {None}, key=lambda it: it.name):
         targets = numbers(fault == issue)
         is_open = np.zeros(graph.count, bool)
         is_open[targets[~accepted(issue, targets)]] = True
-        sources = chosen(graph) & graph.is_page
+        sources = in_scope(graph) & graph.is_page
         sources[sources] = ~accepted(issue, numbers(sources))
         yield from _fixes(graph, issue, is_open, sources, successors)
     yield from _redirects_to_add(graph, accepted, successors)
 
 
 def _fixes(
-    graph: Graph, issue: str, targets: Mask, sources: Mask, successors: Successors
+    graph: Graph, issue: Issue, targets: Mask, sources: Mask, successors: Successors
 ) -> Iterator[Fix]:
     links = graph.links
     slots = targets[links.target]
@@ -75,13 +73,13 @@ def _fixes(
     columns = np.zeros(len(slots), np.int32)
     columns[slots] = number
     held = links.matrix(slots, columns, len(keys)).tocsc()
-    gain = carried(graph, slots, columns, target, sources)
+    gain = rank_carried(graph, slots, columns, target, sources)
     anchors, rank = (
         _commonest_anchors(graph, slots, columns[slots]),
         np.nan_to_num(ranking(graph).rank),
     )
     # Only a redirect wins back the clicks on a dead URL, and no click counts twice.
-    clicks = visits(graph, landed=True) * ~traffic.is_dead(graph)
+    clicks = visits(graph, landed=True) * ~is_dead(graph)
     for place in np.argsort(-gain, kind="stable").tolist():
         url, pages = int(target[place]), held.indices[held.indptr[place] : held.indptr[place + 1]]
         pages = np.sort(pages[sources[pages] & (pages != url)])
@@ -111,7 +109,7 @@ def _commonest_anchors(graph: Graph, slots: Mask, number: Ints) -> Objects:
 def _remedy(graph: Graph, url: int, anchor: str, successors: Successors) -> tuple[Action, int]:
     if (better := better_target(graph)[url]) != NONE:
         return Action.REPLACE_LINK, better
-    end = final(graph)[url]
+    end = redirect_end(graph)[url]
     if end == NONE or (graph.internal[end] and graph.status[end] >= 500):
         return Action.RESTORE_PAGE, NONE
     better = successors.of(url, anchor) if graph.internal[end] else NONE
@@ -121,12 +119,12 @@ def _remedy(graph: Graph, url: int, anchor: str, successors: Successors) -> tupl
 def _redirects_to_add(graph: Graph, accepted: Accepted, successors: Successors) -> Iterator[Fix]:
     """Mending the site's own links does nothing for those who arrive from a search."""
     clicks = visits(graph, landed=True)
-    dead = numbers(traffic.is_dead(graph) & (clicks > 0) & chosen(graph))
-    for url in dead[~accepted(traffic.BROKEN.name, dead)].tolist():
+    dead = numbers(is_dead(graph) & (clicks > 0) & in_scope(graph))
+    for url in dead[~accepted(traffic.BROKEN, dead)].tolist():
         action, better = _remedy(graph, url, "", successors)
         yield Fix(
             action if action is Action.RESTORE_PAGE else Action.ADD_REDIRECT,
-            traffic.BROKEN.name,
+            traffic.BROKEN,
             [(graph.url[url], None if better == NONE else graph.url[better])],
             f"still draws visitors, and {_why(graph, url, _faults(graph)[url])}",
             0.0,

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.fixes.fix import Action, Copy, Fix
-from analysis.spelling import shared_start
-from crawlgraph import urls
+from analysis.model.url_spelling import shared_start
+from crawlgraph.core import urls
 
 FEWEST = 10
 _PIECES = re.compile(r"[^\W_]+|.")

@@ -9,26 +9,24 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from analysis import orphans
 from analysis.fixes.fix import Action, Fix
-from analysis.graph import NONE, Graph, numbers
-from analysis.likeness.duplicates import distinct
-from analysis.rank import new_link_gain, ranking
-from analysis.reach import click_depth, page_links
-from analysis.spelling import stem
-from analysis.structure.navigation import content_links
-from analysis.traffic.joining import visits
-from crawlgraph import text
-from crawlgraph.items import Position
+from analysis.metrics.rank import new_link_gain, ranking
+from analysis.metrics.reach import click_depth, page_links
+from analysis.metrics.similarity.duplicates import distinct
+from analysis.metrics.structure.navigation import content_links
+from analysis.metrics.traffic import visits
+from analysis.model.graph import NONE, Graph, numbers
+from analysis.model.url_spelling import stem
+from crawlgraph.core import text
+from crawlgraph.core.items import Position
 from crawlgraph.store.links import Ints
 
 _RARE_WORD = 20
 """The most titles that a word may stand in, for it to tell that two pages are related."""
 
 
-def orphan_fixes(graph: Graph, table: pd.DataFrame) -> Iterator[Fix]:
-    """`table` is the report of orphans, which has no row for what the user has accepted."""
-    rows = table[table["issue"].isin([orphans.ORPHAN.name, orphans.UNREACHABLE.name])]
+def orphan_fixes(graph: Graph, rows: pd.DataFrame) -> Iterator[Fix]:
+    """Yield the fewest new links that would bring the pages of these findings within reach."""
     pages = graph.numbers_at(rows["url"])
     wanted = distinct(graph)[pages] & _is_a_way_in(graph, pages)
     hosts, clicks = _Hosts(graph), visits(graph)
@@ -55,7 +53,7 @@ def _is_a_way_in(graph: Graph, pages: Ints) -> np.ndarray:
     _, group = connected_components(links, connection="strong")
     source, target = links.nonzero()
     is_first = np.zeros(len(pages), bool)
-    order = np.argsort(graph.preference[pages])
+    order = np.argsort(graph.tie_break[pages])
     is_first[order[np.unique(group[order], return_index=True)[1]]] = True
     return is_first & ~np.isin(group, group[target[group[source] != group[target]]])
 
@@ -69,7 +67,7 @@ class _Hosts:
 
     @cached_property
     def _by_path(self) -> dict[tuple[str, ...], int]:
-        pages = self._pages[np.argsort(-self._graph.preference[self._pages])]
+        pages = self._pages[np.argsort(-self._graph.tie_break[self._pages])]
         return {tuple(stem(self._graph.url[page])): page for page in pages.tolist()}
 
     @cached_property

@@ -7,9 +7,9 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from analysis.graph import NONE, Graph, numbers
-from analysis.likeness.duplicates import distinct
-from analysis.spelling import locale_and_rest, meaningful_parameters
+from analysis.metrics.similarity.duplicates import distinct
+from analysis.model.graph import NONE, Graph, numbers
+from analysis.model.url_spelling import locale_and_rest, meaningful_parameters
 
 _WORD = re.compile(r"[^\W_]+")
 _TITLE_END = re.compile(r" [|–—·-] ")
@@ -59,7 +59,7 @@ class Successors:
             if meaningful_parameters(graph.url[page]) == query
         ]
         if same := [page for page in same_slug if self._places[page][1] == path]:
-            return min(same, key=graph.preference.__getitem__)
+            return min(same, key=graph.tie_break.__getitem__)
         moved = [page for page in same_slug if _may_have_moved(path, self._places[page][1])]
         for candidates in ([it for it in same_slug if it in named], moved, named):
             if len(candidates) == 1:

@@ -1,6 +1,6 @@
 """All fixes, ranked."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -12,21 +12,31 @@ from analysis.fixes.merging import merged
 from analysis.fixes.orphans import orphan_fixes
 from analysis.fixes.sitemaps import sitemap_fixes
 from analysis.fixes.wording import sentence
-from analysis.graph import Graph
-from analysis.traffic.joining import all_visits, visit_measure
+from analysis.metrics.traffic import all_visits, visit_measure
+from analysis.model.graph import Graph
+from analysis.model.issues import Fixer, Issue
 
-FROM_REPORTS = {"orphans": orphan_fixes, "duplicates": duplicate_fixes, "sitemaps": sitemap_fixes}
+_FIXERS = {
+    Fixer.ORPHANS: orphan_fixes,
+    Fixer.DUPLICATES: duplicate_fixes,
+    Fixer.SITEMAPS: sitemap_fixes,
+}
+"""Each takes the findings of its issues. Faulty links are found in the graph, by their target."""
 _COLUMNS = [
     *("fix", "action", "target", "replacement", "position", "pages_affected", "gain", "clicks"),
     *("edit", "source", "anchor", "urls", "issue"),
 ]
 
 
-def ranked_fixes(graph: Graph, tables: Mapping[str, pd.DataFrame], accepted: Accepted) -> list[Fix]:
+def ranked_fixes(
+    graph: Graph, findings: pd.DataFrame, issues: Collection[Issue], accepted: Accepted
+) -> list[Fix]:
     """By gain. With traffic, the share of all clicks that is at stake is added to it."""
     fixes = list(link_fixes(graph, accepted))
-    for name, table in tables.items():
-        fixes += FROM_REPORTS[name](graph, table)
+    for fixer, make_fixes in _FIXERS.items():
+        own = {it.name: it for it in issues if it.ticket and it.ticket.fixer is fixer}
+        if len(rows := findings[findings["issue"].isin(own)]):
+            fixes += make_fixes(graph, rows.assign(issue=rows["issue"].map(own)))
     total = all_visits(graph) or 1
 
     def order(fix: Fix) -> tuple[object, ...]:
@@ -56,7 +66,7 @@ def fix_table(graph: Graph, fixes: list[Fix]) -> pd.DataFrame:
                 graph.url[fix.pages[0]] if fix.position else None,
                 fix.anchor or None,
                 len(fix.urls),
-                fix.issue,
+                fix.issue.name,
             )
         )
     types = dict.fromkeys(("fix", "pages_affected", "clicks", "urls"), "Int64") | {"gain": "float"}

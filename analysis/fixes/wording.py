@@ -1,10 +1,8 @@
 """A fix as a sentence to paste into a ticket."""
 
-from analysis.addresses import short
-from analysis.checks import sitemaps
 from analysis.fixes.fix import Action, Copy, Fix
-from analysis.graph import Graph
-from crawlgraph.text import counted
+from analysis.model.graph import Graph
+from crawlgraph.core.text import counted
 
 _PLACES = {"nav": "navigation", "aside": "sidebar"}
 _LONGEST_ANCHOR = 60
@@ -12,7 +10,7 @@ _LONGEST_ANCHOR = 60
 
 def sentence(graph: Graph, fix: Fix) -> str:
     """Of several URLs it names the first, since a pattern would cover sound ones too."""
-    first, better = (it and short(graph, it) for it in fix.urls[0])
+    first, better = (it and graph.short(it) for it in fix.urls[0])
     others = len(fix.urls) - 1
     urls = f"{first} and {counted(others, 'other URL')}" if others else str(first)
     because = f"Each {fix.why}; fix_urls.csv lists them." if others else f"It {fix.why}."
@@ -35,7 +33,7 @@ def sentence(graph: Graph, fix: Fix) -> str:
     pages = (
         counted(len(fix.pages), "page")
         if len(fix.pages) > 1
-        else short(graph, graph.url[fix.pages[0]])
+        else graph.short(graph.url[fix.pages[0]])
     )
     place = f"in the {_PLACES.get(fix.position, fix.position)} of {pages}"
     links = (
@@ -56,10 +54,8 @@ def sentence(graph: Graph, fix: Fix) -> str:
 
 
 def _for_the_sitemap(fix: Fix, urls: str, better: str | None) -> str:
-    if fix.issue == sitemaps.UNREADABLE.name:
-        return f"Mend the sitemap {urls}"
-    if fix.issue == sitemaps.LACKING.name:
-        return f"Add {urls} to the sitemap"
+    if fix.issue.ticket and fix.issue.ticket.edit:
+        return fix.issue.ticket.edit.format(urls=urls)
     return (
         f"In the sitemap, replace {urls} with {better}"
         if better

@@ -10,8 +10,8 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
 from crawlgraph.errors import CrawlgraphError
-from crawlgraph.running import run, work
 from crawlgraph.scheduling.job import CREDENTIALS, OUTCOME, data_folder, enter_job
+from crawlgraph.spiders.runner import run, work
 from crawlgraph.spiders.site import SiteSpider
 from crawlgraph.spiders.worker import WorkerSpider
 
@@ -29,7 +29,11 @@ class Command(crawl.Command):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if args not in ([SiteSpider.name], [WorkerSpider.name]):
-            raise UsageError("Usage: scrapy crawl site -a start=URL", print_help=False)
+            assert self.crawler_process is not None
+            if not (args and args[0] in self.crawler_process.spider_loader.list()):
+                raise UsageError("Usage: scrapy crawl site -a start=URL", print_help=False)
+            super().run(args, opts)  # A spider of the user's own
+            return
         process = self.crawler_process
         assert isinstance(process, AsyncCrawlerProcess)
         is_job = "_job" in self._given

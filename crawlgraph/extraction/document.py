@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
-from crawlgraph.extraction import directives, selectors
+from crawlgraph.core import selectors
+from crawlgraph.core.items import Document, Link
+from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.text import collapse
+from crawlgraph.core.urls import try_resolve
+from crawlgraph.extraction import directives
+from crawlgraph.extraction.accessible_names import Names
 from crawlgraph.extraction.headers import Headers, Relation
 from crawlgraph.extraction.links import read_links
-from crawlgraph.extraction.maintext import main_text
-from crawlgraph.extraction.names import Names
+from crawlgraph.extraction.main_text import main_text
 from crawlgraph.extraction.positions import marked_parts
-from crawlgraph.extraction.structured import structured_data
+from crawlgraph.extraction.structured_data import structured_data
 from crawlgraph.extraction.tree import Tree, html_elements, tokens
-from crawlgraph.items import Document, Link
-from crawlgraph.options import CrawlOptions
-from crawlgraph.text import collapse
-from crawlgraph.urls import try_resolve
 
 _WITHOUT_ALT = (
     "img:not([alt], [aria-label], [aria-labelledby], [aria-hidden=true], [role=presentation],"

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from turbohtml import Element
 
-from crawlgraph import limits
-from crawlgraph.extraction.names import NEEDS_NAMING, Names
+from crawlgraph.core import limits
+from crawlgraph.core.items import Link, Position, Reason, make_link
+from crawlgraph.extraction.accessible_names import NEEDS_NAMING, Names
 from crawlgraph.extraction.tree import OverLimitError, Tree, tokens
-from crawlgraph.items import Link, Position, Reason, make_link
 
 _LINKS = ":is(a, area)[href]"
 NOFOLLOW = frozenset({"nofollow", "ugc", "sponsored"})

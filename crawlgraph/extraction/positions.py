@@ -2,8 +2,8 @@
 
 from turbohtml import Element, Node
 
+from crawlgraph.core.items import Position
 from crawlgraph.extraction.tree import tokens
-from crawlgraph.items import Position
 
 MAIN = "main, [role=main]"
 

@@ -4,13 +4,22 @@ import re
 from dataclasses import dataclass, field, replace
 from urllib.parse import unquote
 
-from crawlgraph import text, urls
-from crawlgraph.extraction.answer import read_page
+from crawlgraph.core import text, urls
+from crawlgraph.core.items import (
+    Document,
+    ItemPair,
+    Link,
+    LinksItem,
+    PageItem,
+    RawPage,
+    Reason,
+    State,
+)
+from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.site import Site, same_domain
+from crawlgraph.extraction.fetch_result import read_page
 from crawlgraph.extraction.headers import Headers
 from crawlgraph.extraction.tree import Tree, parse
-from crawlgraph.items import Document, Link, LinksItem, PageItem, RawPage, Reason, State
-from crawlgraph.options import CrawlOptions
-from crawlgraph.site import Site, same_domain
 
 _FEW_WORDS = 50
 _MOST_OF_IT = 0.8
@@ -40,13 +49,13 @@ class Rendering:
 
 
 def read_rendered(
-    raw: tuple[PageItem, LinksItem],
+    raw: ItemPair,
     headers: Headers,
     rendering: Rendering,
     site: Site,
     options: CrawlOptions,
-) -> tuple[PageItem, LinksItem]:
-    """`raw` is what `read_answer` made of the answer, and must be a page."""
+) -> ItemPair:
+    """`raw` is what `extract_items` made of the answer, and must be a page."""
     before, raw_links = raw[0].document, raw[1].links
     assert before is not None
     page, dom = replace(raw[0], document=None), rendering.outcome

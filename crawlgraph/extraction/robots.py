@@ -4,7 +4,7 @@ import re
 
 from protego import Protego
 
-from crawlgraph import limits
+from crawlgraph.core import limits
 
 _AGENT_LINE = re.compile(r"(user-agent[ \t]*:[ \t]*)([a-z][a-z_-]*)", re.IGNORECASE)
 _BYTE_ORDER_MARK = re.compile(rb"^\xef(?:\xbb\xbf?)?")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from crawlgraph import limits
+from crawlgraph.core import limits
 
 _ENTRIES = {
     "urlset": ("url", "sitemap"),

@@ -8,9 +8,9 @@ import turbohtml
 import webencodings
 from turbohtml import Element, Namespace, Node
 
-from crawlgraph import limits, urls
-from crawlgraph.items import Reason
-from crawlgraph.site import Site
+from crawlgraph.core import limits, urls
+from crawlgraph.core.items import Reason
+from crawlgraph.core.site import Site
 
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 

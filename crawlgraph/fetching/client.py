@@ -9,10 +9,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 
-from crawlgraph import limits, urls
-from crawlgraph.extraction.answer import Answer
+from crawlgraph.core import limits, urls
+from crawlgraph.extraction.fetch_result import FetchResult
 from crawlgraph.fetching.guard import AddressGuard, refusal
-from crawlgraph.fetching.visit import META_KEY, Visit, answer_of
+from crawlgraph.fetching.request_options import META_KEY, URL_KEY, RequestOptions, fetch_result_of
 
 
 class Client:
@@ -23,10 +23,10 @@ class Client:
         self.public = False
         """Once the site is known to be public, no request may go to a private address."""
 
-    def request(self, url: str, visit: Visit, **arguments: Any) -> Request:
-        if self.public and not visit.public_only:
-            visit = replace(visit, public_only=True)
-        meta = {META_KEY: visit, "verbatim_url": True}
+    def request(self, url: str, request_options: RequestOptions, **arguments: Any) -> Request:
+        if self.public and not request_options.public_only:
+            request_options = replace(request_options, public_only=True)
+        meta = {META_KEY: request_options, URL_KEY: url, "verbatim_url": True}
         return Request(url, meta=meta, dont_filter=True, **arguments)
 
     async def download(
@@ -40,6 +40,7 @@ class Client:
         outcome: Request | Response = request
         while isinstance(outcome, Request):
             outcome = await downloader.middleware.download_async(send, outcome)
+        outcome.request = outcome.request or request  # A middleware's own response has none.
         return outcome
 
     async def is_public(self, url: str) -> bool:
@@ -52,13 +53,13 @@ class Client:
     def chain(self) -> "Chain":
         return Chain(self, self._crawler)
 
-    async def fetch(self, url: str, visit: Visit) -> Answer:
+    async def fetch(self, url: str, request_options: RequestOptions) -> FetchResult:
         """The last answer of the chain that starts at `url`."""
 
-        async def always(_: str) -> Visit:
-            return visit
+        async def always(_: str) -> RequestOptions:
+            return request_options
 
-        return [answer async for answer in self.chain().follow(url, always)][-1]
+        return [result async for result in self.chain().follow(url, always)][-1]
 
 
 class Chain:
@@ -78,10 +79,10 @@ class Chain:
             raise refusal(urls.host(url))
         self._public = public
 
-    async def get(self, url: str, visit: Visit) -> Answer | None:
+    async def get(self, url: str, request_options: RequestOptions) -> FetchResult | None:
         """The answer, or None if the chain has come round or has grown too long."""
         await self.enter(url)
-        request = self._client.request(url, replace(visit, public_only=self._public))
+        request = self._client.request(url, replace(request_options, public_only=self._public))
         self._cookies.add_cookie_header(request)
         asked = url, request.headers.get(b"Cookie")
         if asked in self._sent or len(self._sent) > limits.REDIRECT_HOPS:
@@ -89,12 +90,16 @@ class Chain:
         self._sent.add(asked)
         response = await self._crawler.engine.download_async(request)
         self._cookies.extract_cookies(response, request)
-        return answer_of(response)
+        return fetch_result_of(response)
 
     async def follow(
-        self, url: str | None, visit_for: Callable[[str], Awaitable[Visit | None]]
-    ) -> AsyncIterator[Answer]:
-        """Each answer along the redirects, for as long as `visit_for` gives a way to ask."""
-        while url and (visit := await visit_for(url)) and (answer := await self.get(url, visit)):
-            yield answer
-            url = answer.location
+        self, url: str | None, options_for: Callable[[str], Awaitable[RequestOptions | None]]
+    ) -> AsyncIterator[FetchResult]:
+        """Each answer along the redirects, for as long as `options_for` gives a way to ask."""
+        while (
+            url
+            and (request_options := await options_for(url))
+            and (result := await self.get(url, request_options))
+        ):
+            yield result
+            url = result.location

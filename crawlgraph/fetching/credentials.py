@@ -2,8 +2,8 @@
 
 from base64 import b64encode
 
-from crawlgraph import urls
-from crawlgraph.options import CrawlOptions
+from crawlgraph.core import urls
+from crawlgraph.core.options import CrawlOptions
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
 

@@ -7,8 +7,8 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
-from crawlgraph.fetching.visit import FetchError
-from crawlgraph.items import Reason
+from crawlgraph.core.items import Reason
+from crawlgraph.fetching.request_options import FetchError
 
 _NAT64 = ip_network("64:ff9b::/96")
 

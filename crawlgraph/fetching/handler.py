@@ -10,6 +10,7 @@ import os
 import ssl
 import time
 from functools import cached_property
+from typing import cast
 
 import aiohttp
 import certifi
@@ -18,14 +19,16 @@ from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.responsetypes import responsetypes
 from yarl import URL
 
-from crawlgraph import urls
+from crawlgraph.core import urls
+from crawlgraph.core.items import Reason
 from crawlgraph.extraction.headers import Headers
 from crawlgraph.fetching.credentials import Credentials
 from crawlgraph.fetching.guard import AddressGuard
-from crawlgraph.fetching.visit import FetchError, Visit, options_of, visit_of
-from crawlgraph.items import Reason
+from crawlgraph.fetching.request_options import FetchError, RequestOptions, request_options_of
+from crawlgraph.fetching.spider import FetchingSpider
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 _ERROR_PAGE_BYTES = 64 * 2**10
@@ -40,7 +43,7 @@ class HttpHandler(BaseDownloadHandler):
 
     def __init__(self, crawler: Crawler):
         super().__init__(crawler)
-        self._options = options_of(crawler)
+        self._options = cast(FetchingSpider, crawler.spider).options
         self._credentials = Credentials(self._options)
         self._guard = AddressGuard(crawler.settings)
         self._guarded = self._session(self._guard)
@@ -88,7 +91,11 @@ class HttpHandler(BaseDownloadHandler):
             raise _explain(error) from None
 
     async def _download(self, request: Request) -> Response:
-        visit, url, proxy = visit_of(request), request.url, request.meta.get("proxy")
+        request_options, url, proxy = (
+            request_options_of(request),
+            request.url,
+            request.meta.get("proxy"),
+        )
         headers = {"User-Agent": self._options.user_agent, "Accept": _ACCEPT}
         if request.headers:
             headers.update(request.headers.to_tuple_list())
@@ -96,9 +103,9 @@ class HttpHandler(BaseDownloadHandler):
         if proxy and url.startswith("https:") and "Proxy-Authorization" in headers:
             for_proxy = {"Proxy-Authorization": headers.pop("Proxy-Authorization")}
         self._credentials.add_to(headers, url)
-        if visit.public_only:
+        if request_options.public_only:
             await self._guard.check(urls.host(url), behind_proxy=bool(proxy))
-        session = self._guarded if visit.public_only and not proxy else self._unguarded
+        session = self._guarded if request_options.public_only and not proxy else self._unguarded
         began = time.perf_counter()
         async with session.request(
             request.method,
@@ -111,8 +118,12 @@ class HttpHandler(BaseDownloadHandler):
             proxy_headers=for_proxy,
         ) as response:
             request.meta["download_latency"] = time.perf_counter() - began
-            body = await _read_body(response, visit)
-        return Response(url, response.status, response.raw_headers, body, request=request)
+            body = await _read_body(response, request_options)
+        # As Scrapy's own handlers do, so that a middleware can call `response.css`.
+        kind = responsetypes.from_mimetype(
+            response.content_type if "Content-Type" in response.headers else "text/html"
+        )
+        return kind(url, response.status, response.raw_headers, body, request=request)
 
     async def close(self) -> None:
         await self._guarded.close()
@@ -127,22 +138,24 @@ def _verbatim(url: str) -> URL:
     )
 
 
-async def _read_body(response: aiohttp.ClientResponse, visit: Visit) -> bytes:
+async def _read_body(response: aiohttp.ClientResponse, request_options: RequestOptions) -> bytes:
     is_html = Headers(response.raw_headers).may_be_html
-    if not (is_html or visit.any_type or visit.resource):
+    if not (is_html or request_options.any_type or request_options.resource):
         if 0 < (response.content_length or 0) <= _WORTH_DRAINING:
             await _read(response, _WORTH_DRAINING)
         return b""
-    if response.status != 200 and not visit.resource:
+    if response.status != 200 and not request_options.resource:
         return await _read(response, _ERROR_PAGE_BYTES) if response.status >= 400 else b""
     body = b""
-    if "Content-Type" not in response.headers and not (visit.any_type or visit.resource):
+    if "Content-Type" not in response.headers and not (
+        request_options.any_type or request_options.resource
+    ):
         body = await _read(response, _SNIFFED_BYTES)
         if b"<" not in body[:_SNIFFED_BYTES] or b"\0" in body[:_SNIFFED_BYTES]:
             return b""
-    body += await _read(response, visit.limit + 1 - len(body))
-    if len(body) > visit.limit and not visit.truncate:
-        raise FetchError(Reason.TOO_LARGE, f"over {visit.limit >> 20} MB")
+    body += await _read(response, request_options.limit + 1 - len(body))
+    if len(body) > request_options.limit and not request_options.truncate:
+        raise FetchError(Reason.TOO_LARGE, f"over {request_options.limit >> 20} MB")
     return body
 
 

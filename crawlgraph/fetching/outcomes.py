@@ -2,40 +2,39 @@
 
 import logging
 
-from crawlgraph.extraction.answer import Answer, read_answer
-from crawlgraph.fetching.visit import FetchError
-from crawlgraph.items import LinksItem, PageItem, Reason, Revisit, State
-from crawlgraph.options import CrawlOptions
-from crawlgraph.site import Site
+from crawlgraph.core.items import ItemPair, LinksItem, PageItem, Reason, Revisit, State
+from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.site import Site
+from crawlgraph.extraction.fetch_result import FetchResult, extract_items
+from crawlgraph.fetching.request_options import FetchError
 
 logger = logging.getLogger(__name__)
 
-Pair = tuple[PageItem, LinksItem]
 
 _NO_USE_TRYING = (Reason.RETRY_LATER, Reason.ERROR)
 
 
-def answered(answer: Answer, site: Site, options: CrawlOptions) -> Pair:
+def answered(result: FetchResult, site: Site, options: CrawlOptions) -> ItemPair:
     """An error on one page marks that page, and no more."""
     try:
-        return read_answer(answer, site, options)
+        return extract_items(result, site, options)
     except Exception as error:
-        return unreadable(answer, error)
+        return unreadable(result, error)
 
 
-def unreadable(answer: Answer, error: Exception) -> Pair:
-    logger.warning("Could not read %s: %.200r", answer.url, error)
+def unreadable(result: FetchResult, error: Exception) -> ItemPair:
+    logger.warning("Could not read %s: %.200r", result.url, error)
     logger.debug("The error was raised here:", exc_info=error)
-    page = PageItem(answer.url, State.FAILED, Reason.ERROR, repr(error)[:200], status=answer.status)
-    return page, LinksItem(answer.url)
+    page = PageItem(result.url, State.FAILED, Reason.ERROR, repr(error)[:200], status=result.status)
+    return page, LinksItem(result.url)
 
 
-def unanswered(url: str, error: FetchError) -> Pair:
+def unanswered(url: str, error: FetchError) -> ItemPair:
     state = State.SKIPPED if error.over_limit else State.FAILED
     return PageItem(url, state, error.reason, str(error)), LinksItem(url)
 
 
-def revisited(pair: Pair, is_final: bool) -> Pair:
+def revisited(pair: ItemPair, is_final: bool) -> ItemPair:
     """What may be a passing trouble gets a last try at the end of the crawl."""
     if pair[0].in_trouble and not is_final and pair[0].reason not in _NO_USE_TRYING:
         pair[0].revisit = Revisit.LAST_TRY

@@ -5,23 +5,39 @@ from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
+from scrapy.settings import BaseSettings
 
-from crawlgraph import limits
-from crawlgraph.extraction.answer import OVERLOADED
-from crawlgraph.fetching.pace import pause
-from crawlgraph.fetching.visit import META_KEY, FetchError, answer_of, visit_of
-from crawlgraph.items import Reason
+from crawlgraph.core import limits
+from crawlgraph.core.items import Reason
+from crawlgraph.extraction.fetch_result import OVERLOADED
+from crawlgraph.fetching.request_options import (
+    META_KEY,
+    FetchError,
+    fetch_result_of,
+    request_options_of,
+)
+from crawlgraph.fetching.throttle import pause
 
-_ATTEMPTS = 3
-_ATTEMPTS_WHEN_OVERLOADED = 5
+_EXTRA_WHEN_OVERLOADED = 2
 _ATTEMPTS_WHEN_SLOW = 2
 _LONG_WAIT = 10
 
 
+def attempts_allowed(settings: BaseSettings) -> int:
+    """Return how often a request may be made, by RETRY_ENABLED and RETRY_TIMES."""
+    return 1 + settings.getint("RETRY_TIMES") * settings.getbool("RETRY_ENABLED")
+
+
 class RetryMiddleware:
+    """Settings: RETRY_ENABLED, RETRY_TIMES and CRAWLGRAPH_BACKOFF."""
+
     def __init__(self, crawler: Crawler):
         self._crawler = crawler
+        self._attempts = attempts_allowed(crawler.settings)
+        if self._attempts < 2:
+            raise NotConfigured
         self._backoff = crawler.settings.getfloat("CRAWLGRAPH_BACKOFF")
 
     @classmethod
@@ -31,30 +47,30 @@ class RetryMiddleware:
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         if not (response.status in (408, 429) or 500 <= response.status < 600):
             return response
-        visit, wait = visit_of(request), answer_of(response).retry_after
-        attempts = _ATTEMPTS
+        request_options, wait = request_options_of(request), fetch_result_of(response).retry_after
+        attempts = self._attempts
         if wait > limits.RETRY_AFTER_SECONDS or _may_have_acted(request, response.status):
             attempts = 1
-        elif response.status in OVERLOADED and not visit.outside and wait < _LONG_WAIT:
-            attempts = _ATTEMPTS_WHEN_OVERLOADED
-        return await self._again(request, wait) if visit.attempt < attempts else response
+        elif response.status in OVERLOADED and not request_options.external and wait < _LONG_WAIT:
+            attempts += _EXTRA_WHEN_OVERLOADED
+        return await self._again(request, wait) if request_options.attempt < attempts else response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
         if not isinstance(exception, FetchError) or exception.over_limit:
             return None
         if _may_have_acted(request):
             return None
-        visit = visit_of(request)
-        attempts = _ATTEMPTS
+        request_options = request_options_of(request)
+        attempts = self._attempts
         if exception.reason is Reason.TIMEOUT:
-            attempts = 1 if visit.last_try else _ATTEMPTS_WHEN_SLOW
-        return await self._again(request) if visit.attempt < attempts else None
+            attempts = 1 if request_options.last_try else _ATTEMPTS_WHEN_SLOW
+        return await self._again(request) if request_options.attempt < attempts else None
 
     async def _again(self, request: Request, wait: float = 0) -> Request:
-        visit = visit_of(request)
-        await pause(self._crawler, max(wait, self._backoff * 2 ** (visit.attempt - 1)))
+        request_options = request_options_of(request)
+        await pause(self._crawler, max(wait, self._backoff * 2 ** (request_options.attempt - 1)))
         again = request.replace(priority=1)
-        again.meta[META_KEY] = replace(visit, attempt=visit.attempt + 1)
+        again.meta[META_KEY] = replace(request_options, attempt=request_options.attempt + 1)
         return again
 
 

@@ -3,13 +3,13 @@
 import asyncio
 from collections import defaultdict
 
-from crawlgraph import limits, urls
+from crawlgraph.core import limits, urls
+from crawlgraph.core.items import Reason
+from crawlgraph.core.options import CrawlOptions
 from crawlgraph.extraction.challenges import is_challenge
 from crawlgraph.extraction.robots import RobotsTxt
 from crawlgraph.fetching.client import Client
-from crawlgraph.fetching.visit import FetchError, Visit
-from crawlgraph.items import Reason
-from crawlgraph.options import CrawlOptions
+from crawlgraph.fetching.request_options import FetchError, RequestOptions
 
 
 class Robots:
@@ -21,18 +21,18 @@ class Robots:
         self._known: dict[str, RobotsTxt | FetchError] = {}
         self._fetching: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def rules(self, url: str, outside: bool = False) -> RobotsTxt:
+    async def rules(self, url: str, external: bool = False) -> RobotsTxt:
         """The rules that bind us. Raises FetchError while they cannot be known."""
-        if not (self._obey or outside):
+        if not (self._obey or external):
             return self._no_rules
-        return await self.file(url, outside)
+        return await self.file(url, external)
 
-    async def file(self, url: str, outside: bool = False) -> RobotsTxt:
+    async def file(self, url: str, external: bool = False) -> RobotsTxt:
         origin = urls.origin(url)
         if origin not in self._known:
             async with self._fetching[origin]:
                 if origin not in self._known:
-                    self._known[origin] = await self._fetch(origin, outside)
+                    self._known[origin] = await self._fetch(origin, external)
         known = self._known[origin]
         if isinstance(known, FetchError):
             raise FetchError(known.reason, str(known))
@@ -47,15 +47,17 @@ class Robots:
     def forget_failures(self) -> None:
         self._known = {key: it for key, it in self._known.items() if isinstance(it, RobotsTxt)}
 
-    async def _fetch(self, origin: str, outside: bool) -> RobotsTxt | FetchError:
+    async def _fetch(self, origin: str, external: bool) -> RobotsTxt | FetchError:
         url = f"{origin}/robots.txt"
-        visit = Visit(limit=limits.ROBOTS_BYTES, truncate=True, any_type=True, outside=outside)
+        request_options = RequestOptions(
+            limit=limits.ROBOTS_BYTES, truncate=True, any_type=True, external=external
+        )
         try:
-            answer = await self._client.fetch(url, visit)
+            result = await self._client.fetch(url, request_options)
         except FetchError as error:
             return FetchError(error.reason, f"{url} could not be read: {error}")
-        if answer.status == 429 or answer.status >= 500:
-            if is_challenge(answer.headers, answer.body):
+        if result.status == 429 or result.status >= 500:
+            if is_challenge(result.headers, result.body):
                 return FetchError(Reason.CHALLENGE, f"{url} answered with a bot challenge")
-            return FetchError(Reason.ROBOTS_UNAVAILABLE, f"{url} answered {answer.status}")
-        return RobotsTxt(answer.body, self._user_agent) if answer.status == 200 else self._no_rules
+            return FetchError(Reason.ROBOTS_UNAVAILABLE, f"{url} answered {result.status}")
+        return RobotsTxt(result.body, self._user_agent) if result.status == 200 else self._no_rules

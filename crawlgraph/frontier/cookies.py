@@ -3,29 +3,28 @@
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from crawlgraph.fetching.access import Access
-from crawlgraph.fetching.outcomes import Pair
-from crawlgraph.fetching.visit import FetchError, Visit
+from crawlgraph.core.items import ItemPair, Reason, Revisit, State
+from crawlgraph.fetching.request_options import FetchError, RequestOptions
+from crawlgraph.fetching.site_access import SiteAccess
 from crawlgraph.frontier.queue import Frontier
-from crawlgraph.items import Reason, Revisit, State
 
 
 class CookieChains:
     """Every URL is first requested without cookies, so that none changes another page. A
     redirect that set one and led to no page is then walked again, keeping its cookies."""
 
-    def __init__(self, frontier: Frontier, access: Access):
+    def __init__(self, frontier: Frontier, access: SiteAccess):
         self._frontier = frontier
         self._access = access
 
-    async def walk(self) -> AsyncIterator[Pair]:
+    async def walk(self) -> AsyncIterator[ItemPair]:
         """Call with nothing in flight."""
         table = self._frontier.table
         while entries := table.to_revisit(Revisit.COOKIE, 1):
             (entry,) = entries
             target = table.redirect_target(entry.id)
             if self._is_open(target) and (pair := await self._follow(entry.url)):
-                self._frontier.expect(pair[0].url)
+                self._frontier.mark_in_flight(pair[0].url)
                 yield pair
                 await self._frontier.settle()
             if table.to_revisit(Revisit.COOKIE, 1) == entries:
@@ -34,19 +33,21 @@ class CookieChains:
     def _is_open(self, url: str) -> bool:
         return url in self._access.site and self._frontier.table.led_nowhere(url)
 
-    async def _follow(self, url: str) -> Pair | None:
+    async def _follow(self, url: str) -> ItemPair | None:
         chain = self._access.client.chain()
         with suppress(FetchError):
-            while (visit := await self._visit_for(url)) and (answer := await chain.get(url, visit)):
-                page, _ = pair = await self._access.read(answer)
+            while (request_options := await self._options_for(url)) and (
+                result := await chain.get(url, request_options)
+            ):
+                page, _ = pair = await self._access.read(result)
                 if page.redirect_to is None:
                     page.reason = page.reason or Reason.COOKIE
                     return pair if page.status == 200 and self._is_open(url) else None
                 url = page.redirect_to
         return None
 
-    async def _visit_for(self, url: str) -> Visit | None:
+    async def _options_for(self, url: str) -> RequestOptions | None:
         # A step of the chain may carry a token, and so be a URL that was never seen before.
         if url not in self._access.site or self._frontier.rules.by_url(url):
             return None
-        return await self._access.visit(url)
+        return await self._access.request_options(url)

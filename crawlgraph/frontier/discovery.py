@@ -1,8 +1,8 @@
 """Queuing the URLs that an answer names."""
 
+from crawlgraph.core.items import FoundBy, LinksItem, PageItem
+from crawlgraph.core.site import Site
 from crawlgraph.frontier.traps import Traps
-from crawlgraph.items import FoundBy, LinksItem, PageItem
-from crawlgraph.site import Site
 from crawlgraph.store.urls import Claim, Entry, UrlTable
 
 

@@ -40,7 +40,9 @@ class HighestRankFirst(BreadthFirst):
         return self._table.by_id(ids) or super().take(count, in_flight)
 
     def _rank(self, count: int, in_flight: Collection[str]) -> None:
-        from crawlgraph.frontier.routes import ranks  # loads scipy, which most crawls do without
+        from crawlgraph.frontier.partial_graph import (
+            ranks,  # loads scipy, which most crawls do without
+        )
 
         queued = list(set(self._table.linked_queued_ids()).difference(self._table.ids(in_flight)))
         # A long chain offers no choice, and ranking at each of its links would be quadratic.

@@ -7,10 +7,10 @@ from collections import Counter, deque
 
 from scrapy.crawler import Crawler
 
+from crawlgraph.core.items import PageItem, Reason, Revisit, State
 from crawlgraph.errors import CrawlgraphError
-from crawlgraph.fetching.access import Access
-from crawlgraph.frontier.witnesses import Trouble, Witnesses
-from crawlgraph.items import PageItem, Reason, Revisit, State
+from crawlgraph.fetching.site_access import SiteAccess
+from crawlgraph.frontier.health_probe import HealthProbe, Trouble
 from crawlgraph.store.file import CrawlFile
 from crawlgraph.store.urls import UrlTable
 
@@ -23,14 +23,14 @@ _TROUBLE_WEIGHS = 3
 _MOST_OUTAGES = 3
 
 
-class Watch:
+class OutageDetector:
     """After a run of bad answers, asks again for a page that was good. If that fails too, the
     fault is not the pages': their answers are forgotten, and the crawl waits, then stops."""
 
-    def __init__(self, crawler: Crawler, access: Access, file: CrawlFile):
-        self._witnesses = Witnesses(access, file)
+    def __init__(self, crawler: Crawler, access: SiteAccess, file: CrawlFile):
+        self._probe = HealthProbe(access, file)
         self._patience = crawler.settings.getfloat("CRAWLGRAPH_PATIENCE")
-        self._outages: Counter[str] = Counter()
+        self._outages_by_url: Counter[str] = Counter()
         self._alarm = _FIRST_ALARM
         # A slow good answer may overtake the first bad ones, so a run reaches back a little.
         self._lately: deque[str | None] = deque(
@@ -69,7 +69,7 @@ class Watch:
             if page.document is not None and page.url.partition("?")[0] not in self._destinations:
                 # What it took a cookie to reach would redirect if asked again.
                 if page.reason is not Reason.COOKIE:
-                    self._witnesses.add(page.url)
+                    self._probe.add(page.url)
                 if not self.is_alarmed:
                     self._new_run()
 
@@ -82,15 +82,15 @@ class Watch:
         run, is_suspect = list(self._run), self.is_alarmed or self._has_trouble
         look_past_caches = self.is_alarmed and self._has_trouble
         self._new_run()
-        trouble = await self._witnesses.trouble(look_past_caches) if is_suspect else None
+        trouble = await self._probe.trouble(look_past_caches) if is_suspect else None
         if trouble is None:
             self._alarm = min(self._alarm * 2, _LAST_ALARM)
             return 0
         run = table.forget_answers(run)
         await self._wait_out(trouble, look_past_caches)
-        self._outages.update(run)
+        self._outages_by_url.update(run)
         # One of these takes the site down. None is broken, and none is asked for again.
-        given_up = [url for url in run if self._outages[url] >= _MOST_OUTAGES]
+        given_up = [url for url in run if self._outages_by_url[url] >= _MOST_OUTAGES]
         for url_id in table.ids(given_up):
             detail = f"the site went down each of the {_MOST_OUTAGES} times that it was requested"
             table.mark(url_id, State.FAILED, Reason.HOST_UNAVAILABLE, detail)
@@ -104,7 +104,7 @@ class Watch:
         give_up = time.monotonic() + patience
         while time.monotonic() < give_up:
             await asyncio.sleep(patience / 5)
-            if await self._witnesses.trouble(look_past_caches) is None:
+            if await self._probe.trouble(look_past_caches) is None:
                 return
         raise CrawlgraphError(
             f"The crawl stopped, since the site is down or is turning it away: {trouble.words}. "

@@ -5,14 +5,14 @@ import math
 from collections.abc import AsyncIterator, Iterable
 from typing import NamedTuple
 
-from crawlgraph.fetching.access import Access
-from crawlgraph.fetching.visit import FetchError, Visit
+from crawlgraph.core.items import FoundBy, LinksItem, PageItem, Reason, Revisit
+from crawlgraph.fetching.request_options import FetchError, RequestOptions
+from crawlgraph.fetching.site_access import SiteAccess
 from crawlgraph.frontier.discovery import Discovery
 from crawlgraph.frontier.order import ORDERS, BreadthFirst
-from crawlgraph.frontier.outage import Watch
+from crawlgraph.frontier.outage import OutageDetector
 from crawlgraph.frontier.rules import BLOCKED, Rules, Verdict, skipped
 from crawlgraph.frontier.traps import Traps
-from crawlgraph.items import FoundBy, LinksItem, PageItem, Reason, Revisit
 from crawlgraph.store.file import CrawlFile
 from crawlgraph.store.urls import UNLINKED, Claim, Entry, UrlTable
 
@@ -21,7 +21,7 @@ _SWEEP = 1_000
 
 class Job(NamedTuple):
     url: str
-    visit: Visit
+    options: RequestOptions
     error: FetchError | None
     """Why the robots.txt of the URL's origin is unknown, so that it cannot be requested."""
 
@@ -29,15 +29,15 @@ class Job(NamedTuple):
 class Frontier:
     """A URL that is handed out stays queued in the file until its answer is stored."""
 
-    def __init__(self, file: CrawlFile, access: Access, watch: Watch):
+    def __init__(self, file: CrawlFile, access: SiteAccess, outages: OutageDetector):
         self._file = file
         self._access = access
         self._site = site = access.site
         self._options = options = access.options
-        self._watch = watch
+        self._outages = outages
         self.table = UrlTable(file.connection, site.__contains__, options.check_external)
         self._traps = traps = Traps(options.traps == "on")
-        self.rules = Rules(options, traps, bool(options.sitemap or file.facts.start_sitemap))
+        self.rules = Rules(options, traps, bool(options.sitemap or file.metadata.start_sitemap))
         self._discovery = Discovery(self.table, site, traps, options.max_depth)
         self._order = ORDERS[options.order](self.table, file.connection)
         self._sweep = BreadthFirst(self.table, file.connection)
@@ -50,22 +50,29 @@ class Frontier:
     def fetched(self) -> int:
         return self.requested - sum(url in self._site for url in self._in_flight)
 
+    @property
+    def in_flight(self) -> set[str]:
+        """The URLs that have been handed out, and whose items are not stored yet."""
+        return set(self._in_flight)
+
     def seed(self, urls: Iterable[str], found_by: FoundBy) -> None:
         """Queue URLs that no page led to. What the user lists goes before the sitemap's."""
         level = {FoundBy.START: 0, FoundBy.LIST: 1}.get(found_by, UNLINKED)
         self.table.claim(urls, Claim(found_by, 0 if found_by is FoundBy.START else None, level))
 
-    def expect(self, url: str) -> None:
+    def mark_in_flight(self, url: str) -> None:
         """Note that the items of a known URL, fetched elsewhere, are on their way to the store."""
         self._in_flight[url] = self.table.entry(url)
 
     def discover(self, page: PageItem, links: LinksItem) -> None:
+        if page.url not in self._in_flight:  # It was given up for lost, and has come after all.
+            self.mark_in_flight(page.url)
         self._discovery.queue_from(self._in_flight[page.url], page, links)
 
     def release(self, page: PageItem) -> None:
         del self._in_flight[page.url]
         if page.url in self._site:
-            self._watch.note(page)
+            self._outages.note(page)
         self._released.set()
 
     async def settle(self, most: int = 0) -> None:
@@ -114,12 +121,12 @@ class Frontier:
     async def _make_room(self) -> None:
         await asyncio.sleep(0)  # A long stretch of skipped URLs must not hold up the answers.
         await self.settle(self._window * 3 // 4)
-        if self._watch.is_alarmed:
+        if self._outages.is_alarmed:
             await self.settle()
             await self.check_for_outage()
 
     async def check_for_outage(self) -> None:
-        self.requested -= await self._watch.check(self.table)
+        self.requested -= await self._outages.check(self.table)
 
     @property
     def _budget(self) -> float:
@@ -141,11 +148,11 @@ class Frontier:
         verdict: Verdict | None = None
         if entry.url != self._site.root:
             verdict = self.rules.by_url(entry.url)
-        visit, error = None, None
+        request_options, error = None, None
         if verdict is None:
             try:
-                visit = await self._access.visit(entry.url, last_try)
-                verdict = None if visit else BLOCKED
+                request_options = await self._access.request_options(entry.url, last_try)
+                verdict = None if request_options else BLOCKED
             except FetchError as unavailable:
                 error = unavailable
         if verdict:
@@ -158,13 +165,15 @@ class Frontier:
         if verdict:
             self.table.mark(entry.id, *verdict)
             return None
-        return Job(entry.url, visit or Visit(last_try=last_try), error)
+        return Job(entry.url, request_options or RequestOptions(last_try=last_try), error)
 
     def _revive_within_depth(self) -> bool:
         """Depths are noted as URLs are found, but a shorter route may have turned up since."""
         if self._options.max_depth is None:
             return False
-        from crawlgraph.frontier.routes import depths  # loads scipy, which most crawls do without
+        from crawlgraph.frontier.partial_graph import (
+            depths,  # loads scipy, which most crawls do without
+        )
 
         (root,) = self.table.ids([self._site.root])
         self.table.lower_depths(depths(self._file.connection, root, self._options.max_depth))

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from crawlgraph import limits, urls
+from crawlgraph.core import limits, urls
+from crawlgraph.core.items import FoundBy, Reason, State
+from crawlgraph.core.options import CrawlOptions
 from crawlgraph.frontier.actions import acting
 from crawlgraph.frontier.traps import Traps
-from crawlgraph.items import FoundBy, Reason, State
-from crawlgraph.options import CrawlOptions
 from crawlgraph.store.urls import Entry
 
 

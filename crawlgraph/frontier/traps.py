@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 
-from crawlgraph import text, urls
-from crawlgraph.items import FoundBy, PageItem
+from crawlgraph.core import text, urls
+from crawlgraph.core.items import FoundBy, PageItem
 from crawlgraph.store.urls import Entry
 
 LONG_RUN = 200

@@ -10,15 +10,15 @@ from urllib.parse import unquote
 
 from fastwarc.warc import WarcRecord, WarcRecordType
 
-from crawlgraph import limits, urls
+from crawlgraph.core import limits, urls
+from crawlgraph.core.items import Reason
+from crawlgraph.core.site import Site
 from crawlgraph.errors import CrawlgraphError
-from crawlgraph.extraction.answer import Answer
+from crawlgraph.extraction.fetch_result import FetchResult
 from crawlgraph.extraction.headers import Headers
-from crawlgraph.fetching.visit import FetchError, Visit
+from crawlgraph.fetching.request_options import FetchError, RequestOptions
 from crawlgraph.importers.payload import decode, is_short, read_up_to
 from crawlgraph.importers.warc import date_of, scan, status_of, target_of
-from crawlgraph.items import Reason
-from crawlgraph.site import Site
 from crawlgraph.store.captures import CaptureIndex, Held, Record
 
 logger = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ class Archive:
                 lost,
             )
 
-    def take_on(self, site: Site) -> list[str]:
+    def use_site(self, site: Site) -> list[str]:
         """From now on a URL also stands for those that the site cleans to it. Gives the origins."""
         self._site = site
         origins = [origin for origin in self.index.origins() if f"{origin}/" in site]
@@ -70,57 +70,59 @@ class Archive:
     def held(self, url: str) -> Held | None:
         return self.index.held(url, self._key(url))
 
-    def answer(self, held: Held, visit: Visit) -> Answer:
-        ((_, outcome),) = self._outcomes([held], visit)
+    def result(self, held: Held, request_options: RequestOptions) -> FetchResult:
+        ((_, outcome),) = self._outcomes([held], request_options)
         if isinstance(outcome, FetchError):
             raise outcome
         return outcome
 
-    def answers(self, wanted: Iterable[str]) -> Iterator[tuple[Held, Answer | FetchError]]:
+    def answers(self, wanted: Iterable[str]) -> Iterator[tuple[Held, FetchResult | FetchError]]:
         """For those of the URLs that it holds, in at most one pass over the files."""
         return self._outcomes(
-            self.index.in_file_order((it, self._key(it)) for it in wanted), Visit()
+            self.index.in_file_order((it, self._key(it)) for it in wanted), RequestOptions()
         )
 
     def _outcomes(
-        self, wanted: Iterable[Held], visit: Visit
-    ) -> Iterator[tuple[Held, Answer | FetchError]]:
+        self, wanted: Iterable[Held], request_options: RequestOptions
+    ) -> Iterator[tuple[Held, FetchResult | FetchError]]:
         bookmark = _Bookmark(self._paths)
         for held in wanted:
             try:
-                yield held, _answer(held, visit, bookmark)
+                yield held, _answer(held, request_options, bookmark)
             except FetchError as error:
                 yield held, error
 
 
-def bodiless(held: Held) -> Answer:
+def bodiless(held: Held) -> FetchResult:
     """The status and headers alone."""
     speaker = held.latest if held.latest.status else held.original
-    return Answer(held.url, speaker.status or 0, Headers(pickle.loads(speaker.headers)), b"")
+    return FetchResult(held.url, speaker.status or 0, Headers(pickle.loads(speaker.headers)), b"")
 
 
-def _answer(held: Held, visit: Visit, bookmark: "_Bookmark") -> Answer:
-    answer, original = bodiless(held), held.original
-    if not (answer.headers.may_be_html or visit.any_type) or original.is_revisit:
-        return answer
+def _answer(held: Held, request_options: RequestOptions, bookmark: "_Bookmark") -> FetchResult:
+    result, original = bodiless(held), held.original
+    if not (result.headers.may_be_html or request_options.any_type) or original.is_revisit:
+        return result
     sent_with, body = Headers(pickle.loads(original.headers)), b""
-    if answer.status >= 400:
+    if result.status >= 400:
         try:
             body = decode(original.payload or b"", sent_with, _ERROR_PAGE_BYTES)
         except FetchError:
-            return answer
-    elif answer.status == 200:
+            return result
+    elif result.status == 200:
         kept = original.payload if original.status == 200 else None
         payload = bookmark.read(original) if kept is None else kept
-        body = decode(payload, sent_with, visit.limit)
-        if not (visit.any_type or Answer(held.url, 200, answer.headers, body).is_html):
-            return answer
-        if len(body) > visit.limit:
-            if not visit.truncate:
-                raise FetchError(Reason.TOO_LARGE, f"over {visit.limit >> 20} MB")
+        body = decode(payload, sent_with, request_options.limit)
+        if not (
+            request_options.any_type or FetchResult(held.url, 200, result.headers, body).is_html
+        ):
+            return result
+        if len(body) > request_options.limit:
+            if not request_options.truncate:
+                raise FetchError(Reason.TOO_LARGE, f"over {request_options.limit >> 20} MB")
         elif original.is_cut or is_short(payload, sent_with):
             raise FetchError(Reason.BAD_RESPONSE, "the archive holds only a part of the body")
-    return Answer(held.url, answer.status, answer.headers, body)
+    return FetchResult(held.url, result.status, result.headers, body)
 
 
 class _Bookmark:

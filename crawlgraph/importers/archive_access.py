@@ -1,22 +1,22 @@
 """An archive in the network's place, so that robots.txt and sitemaps are read as in a crawl."""
 
-from crawlgraph import limits
-from crawlgraph.extraction.answer import Answer
+from crawlgraph.core import limits
+from crawlgraph.core.items import Reason
+from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.site import Site
+from crawlgraph.extraction.fetch_result import FetchResult
 from crawlgraph.extraction.robots import RobotsTxt
-from crawlgraph.fetching.access import Access
 from crawlgraph.fetching.client import Chain, Client
+from crawlgraph.fetching.page_reader import PageReader
+from crawlgraph.fetching.request_options import FetchError, RequestOptions
 from crawlgraph.fetching.robots import Robots
-from crawlgraph.fetching.visit import FetchError, Visit
+from crawlgraph.fetching.site_access import SiteAccess
 from crawlgraph.importers.archive import Archive
-from crawlgraph.items import Reason
-from crawlgraph.options import CrawlOptions
-from crawlgraph.reading import Reading
-from crawlgraph.site import Site
 
 
-def access_to(archive: Archive, site: Site, options: CrawlOptions) -> Access:
+def access_to(archive: Archive, site: Site, options: CrawlOptions) -> SiteAccess:
     client = _Client(archive)
-    return Access(site, options, client, _Robots(client, options), Reading(options))
+    return SiteAccess(site, options, client, _Robots(client, options), PageReader(options))
 
 
 class _NotArchivedError(FetchError):
@@ -39,19 +39,19 @@ class _Chain(Chain):
         self._archive = archive
         self._asked: set[str] = set()
 
-    async def get(self, url: str, visit: Visit) -> Answer | None:
+    async def get(self, url: str, request_options: RequestOptions) -> FetchResult | None:
         if url in self._asked or len(self._asked) > limits.REDIRECT_HOPS:
             return None
         self._asked.add(url)
         if (held := self._archive.held(url)) is None:
             raise _NotArchivedError(Reason.NOT_IMPORTED, "not in the archive")
-        return self._archive.answer(held, visit)
+        return self._archive.result(held, request_options)
 
 
 class _Robots(Robots):
-    async def file(self, url: str, outside: bool = False) -> RobotsTxt:
+    async def file(self, url: str, external: bool = False) -> RobotsTxt:
         """Nothing is requested, so rules that cannot be known are no reason to hold back."""
         try:
-            return await super().file(url, outside)
+            return await super().file(url, external)
         except FetchError:
             return self._no_rules

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from crawlgraph import urls
+from crawlgraph.core import urls
 
 _ADDRESS = re.compile(r"https?://|/", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:/|$)|[\w.-]+:\d+/", re.IGNORECASE)

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from crawlgraph import limits, urls
+from crawlgraph.core import limits, urls
+from crawlgraph.core.items import Link, Position
+from crawlgraph.core.text import collapse
 from crawlgraph.errors import OptionError
 from crawlgraph.extraction.links import NOFOLLOW
 from crawlgraph.importers.cells import as_count, as_flag, thousands_mark
 from crawlgraph.importers.tables import Columns, find_columns, heading, read_table
-from crawlgraph.items import Link, Position
-from crawlgraph.text import collapse
 
 logger = logging.getLogger(__name__)
 

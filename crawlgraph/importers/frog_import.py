@@ -9,17 +9,26 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from crawlgraph import urls
+from crawlgraph.core import urls
+from crawlgraph.core.items import (
+    Document,
+    Fingerprint,
+    ItemPair,
+    LinksItem,
+    PageItem,
+    Reason,
+    State,
+)
+from crawlgraph.core.site import Site
 from crawlgraph.extraction import directives
 from crawlgraph.extraction.headers import Headers
 from crawlgraph.frontier.rules import BLOCKED, Rules
 from crawlgraph.frontier.traps import Traps
-from crawlgraph.importers.building import Builder
-from crawlgraph.importers.choosing import Step, find_root, follow, options_from, site_of
+from crawlgraph.importers.builder import Builder
 from crawlgraph.importers.frog_export import HEAD_COLUMNS, Export, Known
-from crawlgraph.items import Document, Fingerprint, LinksItem, PageItem, Reason, State
-from crawlgraph.site import Site
-from crawlgraph.store.file import CrawlFile, Part, Source
+from crawlgraph.importers.root import Step, find_root, follow, options_from, site_of
+from crawlgraph.store.file import CrawlFile
+from crawlgraph.store.metadata import Source
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +37,10 @@ _FILE = re.compile(
     r"|exe|msi|dmg|apk|png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4a|mov|avi|webm|wav|ogg"
     r"|css|js)$",
     re.IGNORECASE,
+)
+_HEAD_FIELDS = (
+    *("title", "description", "h1", "h1_count", "language"),
+    *("canonical", "canonical_count", "robots", "noindex", "next"),
 )
 _FAILURES = {"dns": Reason.DNS, "timeout": Reason.TIMEOUT, "ssl": Reason.CERTIFICATE}
 
@@ -73,12 +86,15 @@ def import_exports(
         if url not in site and has_outcome and builder.table.state(url):
             builder.add(*_pair(url, replace(known, redirect_to=None), export, site))
 
-    file.facts.source, file.facts.extractor = Source.SCREAMING_FROG, "Screaming Frog"
-    file.facts.options = {"start": chain[0], **typed}
-    file.facts.lacks = [Part.TEXT, Part.MARKUP, Part.SITEMAPS]
+    file.metadata.source, file.metadata.extractor = Source.SCREAMING_FROG, "Screaming Frog"
+    file.metadata.options = {"start": chain[0], **typed}
+    file.metadata.fields = ["status", "content_type", "size", "redirect_to"]
+    if any(known.word_count for known in export.known.values()):
+        file.metadata.fields.append("word_count")
     if why := _why_no_heads(export, site, urls_file):
         logger.warning("Titles, canonicals and noindex cannot be checked: %s.", why)
-        file.facts.lacks.append(Part.HEAD)
+    else:
+        file.metadata.fields += _HEAD_FIELDS
     if "Link Position" not in export.columns:
         logger.warning("%s has no link positions, so every link counts as content.", links_file)
     dates = _dates(export) or [datetime.fromtimestamp(links_file.stat().st_mtime, UTC)]
@@ -143,7 +159,7 @@ def _by_clean_url(export: Export, site: Site) -> dict[str, Known]:
     return by_name
 
 
-def _pair(url: str, known: Known, export: Export, site: Site) -> tuple[PageItem, LinksItem]:
+def _pair(url: str, known: Known, export: Export, site: Site) -> ItemPair:
     if not known.status:
         text = known.status_text.lower()
         reason = next((it for word, it in _FAILURES.items() if word in text), Reason.CONNECTION)

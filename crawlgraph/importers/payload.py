@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from fastwarc.stream_io import BrotliReader, ChunkedReader, WarcReader, ZstdReader
 
+from crawlgraph.core.items import Reason
 from crawlgraph.extraction.headers import Headers
-from crawlgraph.fetching.visit import FetchError
-from crawlgraph.items import Reason
+from crawlgraph.fetching.request_options import FetchError
 
 _CHUNK_SIZE = re.compile(rb"[0-9a-fA-F]{1,16}[ \t]*(?:;[^\r\n]*)?\r?\n")
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]")

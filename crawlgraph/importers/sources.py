@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from crawlgraph.core.options import gather, without_secrets
 from crawlgraph.errors import OptionError
-from crawlgraph.importers.building import new_file
-from crawlgraph.importers.choosing import options_from
+from crawlgraph.importers.builder import new_file
 from crawlgraph.importers.frog_export import lists_links, lists_urls
 from crawlgraph.importers.frog_import import import_exports
+from crawlgraph.importers.root import options_from
 from crawlgraph.importers.warc import check_warc, is_warc
 from crawlgraph.importers.warc_import import import_warcs
-from crawlgraph.options import gather, without_secrets
 
 _NEED_BODIES = ("content", "extract", "sitemap", "robots", "user_agent")
 

@@ -13,7 +13,7 @@ from typing import BinaryIO, TypeVar
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
-from crawlgraph import urls
+from crawlgraph.core import urls
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.extraction.headers import Headers
 

@@ -9,25 +9,27 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from crawlgraph import limits
+from crawlgraph.core import limits
+from crawlgraph.core.items import FoundBy, State
+from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.site import Site
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.extraction import EXTRACTOR
-from crawlgraph.extraction.answer import Answer
+from crawlgraph.extraction.fetch_result import FetchResult
 from crawlgraph.fetching.outcomes import answered, unanswered, unreadable
-from crawlgraph.fetching.visit import FetchError, Visit
+from crawlgraph.fetching.request_options import FetchError, RequestOptions
+from crawlgraph.fetching.sitemaps import Sitemaps
 from crawlgraph.frontier.rules import BLOCKED, Rules, Verdict
 from crawlgraph.frontier.traps import Traps
 from crawlgraph.importers.archive import Archive, bodiless, respelled
 from crawlgraph.importers.archive_access import access_to
-from crawlgraph.importers.building import Builder
-from crawlgraph.importers.choosing import Step, find_root, options_from, site_of
-from crawlgraph.importers.cores import Core, Cores
-from crawlgraph.items import FoundBy, State
-from crawlgraph.options import CrawlOptions
-from crawlgraph.site import Site
+from crawlgraph.importers.builder import Builder
+from crawlgraph.importers.parallel import Core, Cores
+from crawlgraph.importers.root import Step, find_root, options_from, site_of
 from crawlgraph.store.captures import CaptureIndex, Held
-from crawlgraph.store.file import CrawlFile, Part, Source
-from crawlgraph.survey.sitemaps import Sitemaps
+from crawlgraph.store.fields import SITEMAPS
+from crawlgraph.store.file import CrawlFile
+from crawlgraph.store.metadata import Source
 
 logger = logging.getLogger(__name__)
 
@@ -39,15 +41,17 @@ def import_warcs(
         archive = Archive(paths, index)
         step = partial(_step, archive, typed)
         chain = find_root(index.origins(), index.pages, step, typed)
-        file.facts.source, file.facts.extractor = Source.WARC, EXTRACTOR
-        file.facts.options = {"start": chain[0], **typed}
+        file.metadata.source, file.metadata.extractor = Source.WARC, EXTRACTOR
+        file.metadata.options = {"start": chain[0], **typed}
         asyncio.run(_Import(archive, file, chain, options_from(chain[0], typed), on_url).run())
 
 
 def _step(archive: Archive, typed: Mapping[str, str], url: str) -> Step:
     try:
         if held := archive.held(url):
-            page, _ = answered(archive.answer(held, Visit()), Site(url), options_from(url, typed))
+            page, _ = answered(
+                archive.result(held, RequestOptions()), Site(url), options_from(url, typed)
+            )
             return Step(page.document is not None, page.redirect_to)
     except FetchError as error:
         logger.warning("%s cannot be the root: %s.", url, error)
@@ -65,7 +69,7 @@ class _Import:
     ):
         self._site = site = site_of(chain, options)
         self._archive, self._options, self._on_url = archive, options, on_url
-        self._origins = archive.take_on(site)
+        self._origins = archive.use_site(site)
         self._access = access_to(archive, site, options)
         self._rules = Rules(options, Traps(enabled=False), sitemap_is_given=False)
         self._builder = Builder(file, site, chain)
@@ -95,7 +99,7 @@ class _Import:
             records[record.url] = record.unread
         builder.writer.finish_sitemaps(list(records))
         if all(records.values()):
-            builder.file.facts.lacks = [Part.SITEMAPS]
+            builder.file.metadata.fields.remove(SITEMAPS)
 
     async def _add_pages(self) -> None:
         """Every page, linked or not. Files and errors are listed only if something names them."""
@@ -154,12 +158,12 @@ class _Import:
     async def _verdict(self, url: str) -> Verdict | None:
         if url != self._site.root and (verdict := self._rules.by_url(url)):
             return verdict
-        return None if await self._access.visit(url) else BLOCKED
+        return None if await self._access.request_options(url) else BLOCKED
 
     async def _add(self, urls: Iterable[str]) -> None:
         await self._cores.share(self._archive.answers(urls), self._store)
 
-    async def _store(self, core: Core, job: tuple[Held, Answer | FetchError]) -> None:
+    async def _store(self, core: Core, job: tuple[Held, FetchResult | FetchError]) -> None:
         held, outcome = job
         if isinstance(outcome, FetchError):
             page, links = unanswered(held.url, outcome)
@@ -183,5 +187,5 @@ class _Import:
 
 
 def _is_html(held: Held) -> bool:
-    answer = bodiless(held)
-    return answer.status == 200 and answer.headers.may_be_html
+    result = bodiless(held)
+    return result.status == 200 and result.headers.may_be_html

@@ -4,23 +4,22 @@ from typing import Self
 
 from scrapy.crawler import Crawler
 
-from crawlgraph.fingerprint import fingerprint
-from crawlgraph.items import LinksItem, PageItem
-from crawlgraph.second_core import SecondCore
-from crawlgraph.spiders.site import SiteSpider
+from crawlgraph.core.items import PageItem
+from crawlgraph.crawl.session import session_of
+from crawlgraph.extraction.fingerprint import fingerprint
+from crawlgraph.extraction.parse_pool import ParsePool
 
 
 class FingerprintPipeline:
-    def __init__(self, second_core: SecondCore):
-        self._second_core = second_core
+    def __init__(self, parse_pool: ParsePool):
+        self._parse_pool = parse_pool
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        assert isinstance(crawler.spider, SiteSpider)
-        return cls(crawler.spider.second_core)
+        return cls(session_of(crawler).parse_pool)
 
-    async def process_item(self, item: PageItem | LinksItem) -> PageItem | LinksItem:
+    async def process_item(self, item: object) -> object:
         if isinstance(item, PageItem) and item.document and not item.fingerprint:
             text = item.document.text
-            item.fingerprint = await self._second_core.call(len(text), fingerprint, text)
+            item.fingerprint = await self._parse_pool.call(len(text), fingerprint, text)
         return item

@@ -1,52 +1,77 @@
-"""Persists pages and their links, in batches of whole pages."""
+"""Persists each page with its links, and sees that no URL is waited for in vain."""
 
-import time
-from typing import Self
+from collections import defaultdict
+from typing import Any, Self
 
+from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
+from scrapy.utils.asyncio import create_looping_call
 
-from crawlgraph.items import LinksItem, PageItem
-from crawlgraph.spiders.site import SiteSpider
+from crawlgraph.core.items import LinksItem, PageItem, Reason
+from crawlgraph.crawl.session import session_of
+from crawlgraph.errors import CrawlgraphError
+from crawlgraph.fetching.outcomes import unanswered
+from crawlgraph.fetching.request_options import FetchError
 
-BATCH_PAGES = 100
-BATCH_SECONDS = 1.0
+_LOST_AFTER_SECONDS = 1.0
 
 
 class StorePipeline:
-    """Scrapy interleaves the items of different pages, so each waits here for its partner."""
+    """Scrapy interleaves the items of different pages, so each waits here for its partner.
 
-    def __init__(self, spider: SiteSpider):
-        self._spider = spider
-        self._pages: dict[str, PageItem] = {}
-        self._links: dict[str, LinksItem] = {}
-        self._uncommitted = 0
-        self._committed_at = time.monotonic()
+    If an earlier pipeline drops either one, the URL is stored as skipped.
+    """
+
+    def __init__(self, crawler: Crawler):
+        self._crawler, self._session = crawler, session_of(crawler)
+        self._halves: dict[str, dict[type, Any]] = defaultdict(dict)
+        self._timer = create_looping_call(self._skip_lost_urls)
+        self._stalled: set[str] = set()
+        crawler.signals.connect(self._on_drop, signals.item_dropped)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        assert isinstance(crawler.spider, SiteSpider)
-        return cls(crawler.spider)
+        return cls(crawler)
 
-    def process_item(self, item: PageItem | LinksItem) -> PageItem | LinksItem:
-        if isinstance(item, PageItem):
-            self._pages[url := item.url] = item
-        else:
-            self._links[url := item.source] = item
-        if url in self._pages and url in self._links and self._spider.failure is None:
-            try:
-                self._store(self._pages.pop(url), self._links.pop(url))
-            except Exception as error:
-                # At once, since the next page would commit the half of this one that is written.
-                self._spider.fail(error)
+    def open_spider(self) -> None:
+        self._timer.start(_LOST_AFTER_SECONDS, now=False)
+
+    def close_spider(self) -> None:
+        self._timer.stop()
+
+    def process_item(self, item: object) -> object:
+        if item is None:
+            raise CrawlgraphError("A pipeline returned None. Return the item, or raise DropItem.")
+        self._take(item, item)
         return item
 
-    def _store(self, page: PageItem, links: LinksItem) -> None:
-        spider = self._spider
-        spider.frontier.discover(page, links)
-        spider.writer.save(page, links)
-        spider.frontier.release(page)
-        self._uncommitted += 1
-        now = time.monotonic()
-        if self._uncommitted >= BATCH_PAGES or now - self._committed_at >= BATCH_SECONDS:
-            spider.file.commit()
-            self._uncommitted, self._committed_at = 0, now
+    def _on_drop(self, item: object, exception: DropItem) -> None:
+        self._take(item, exception)
+
+    def _take(self, item: object, outcome: object) -> None:
+        if not isinstance(item, PageItem | LinksItem):
+            return
+        url, kind = (item.url, PageItem) if isinstance(item, PageItem) else (item.source, LinksItem)
+        (halves := self._halves[url])[kind] = outcome
+        if len(halves) == 2:
+            del self._halves[url]
+            if drops := [it for it in halves.values() if isinstance(it, DropItem)]:
+                self._skip(url, str(drops[0])[:200] or "a pipeline dropped it")
+            else:
+                self._session.store(halves[PageItem], halves[LinksItem])
+
+    def _skip(self, url: str, why: str) -> None:
+        self._session.store(*unanswered(url, FetchError(Reason.DROPPED, why)))
+
+    def _skip_lost_urls(self) -> None:
+        """A spider middleware may filter out a request or an item, and no signal tells of that."""
+        engine, session = self._crawler.engine, self._session
+        is_busy = engine.paused or engine.downloader.active or session.workers
+        is_idle = not is_busy and engine.scraper.slot and engine.scraper.slot.is_idle()
+        is_crawling = self._crawler.crawling and hasattr(session, "frontier")
+        stalled = session.frontier.in_flight if is_idle and is_crawling else set()
+        for url in stalled if stalled == self._stalled else ():
+            self._halves.pop(url, None)
+            self._skip(url, "a middleware filtered it out")
+        self._stalled = stalled

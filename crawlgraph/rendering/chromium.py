@@ -9,7 +9,7 @@ from pathlib import Path
 
 from scrapy.settings import BaseSettings
 
-from crawlgraph import limits
+from crawlgraph.core import limits
 from crawlgraph.errors import CrawlgraphError
 
 SETTING = "CRAWLGRAPH_BROWSER"

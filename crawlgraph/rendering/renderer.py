@@ -10,25 +10,24 @@ from typing import Any
 from playwright.async_api import Error
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from crawlgraph.core.items import Reason
+from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.site import Site
 from crawlgraph.errors import CrawlgraphError
-from crawlgraph.extraction.answer import Answer
+from crawlgraph.extraction.fetch_result import FetchResult
 from crawlgraph.extraction.rendered import Dom, Rendering
 from crawlgraph.extraction.tree import encoding_of
 from crawlgraph.fetching.client import Client
-from crawlgraph.fetching.pace import pause
+from crawlgraph.fetching.request_options import CrawlStopping, FetchError
 from crawlgraph.fetching.robots import Robots
-from crawlgraph.fetching.visit import FetchError
-from crawlgraph.items import Reason
-from crawlgraph.options import CrawlOptions
+from crawlgraph.fetching.throttle import pause
 from crawlgraph.rendering.chromium import find_chromium
-from crawlgraph.rendering.resources import Resources
+from crawlgraph.rendering.requests import PageRequests
+from crawlgraph.rendering.resource_loader import ResourceLoader
 from crawlgraph.rendering.settling import settled_dom
 from crawlgraph.rendering.tab import Tab
-from crawlgraph.rendering.traffic import Traffic
-from crawlgraph.site import Site
 
 _TABS_PER_CORE = 2
 _PAGES_PER_TAB = 100
@@ -47,9 +46,9 @@ class Renderer:
         self._crawler = crawler
         self._options = options
         self._program = find_chromium(crawler.settings)
-        self._resources = Resources(crawler, client, robots, options)
+        self._loader = ResourceLoader(crawler, client, robots, options)
         self.tabs = min(options.concurrency, _TABS_PER_CORE * (os.cpu_count() or 1))
-        self._turns = asyncio.Semaphore(self.tabs)
+        self._free_tabs = asyncio.Semaphore(self.tabs)
         self._idle: list[Tab] = []
         self._names = map(str, itertools.count())
         self._is_stopped = False
@@ -64,48 +63,48 @@ class Renderer:
         """Prove that the browser works, before the site is asked for anything."""
         self._idle.append(await self._new_tab())
 
-    async def render(self, answer: Answer, site: Site, is_final: bool) -> Rendering:
-        """Raises FetchError if the page cannot be rendered, and IgnoreRequest on a stop.
+    async def render(self, result: FetchResult, site: Site, is_final: bool) -> Rendering:
+        """Raises FetchError if the page cannot be rendered, and CrawlStopping on a stop.
 
         Unless this try `is_final`, it also fails when the site is too busy to give a resource.
         """
-        async with self._turns:
+        async with self._free_tabs:
             try:
-                return await self._try(answer, site, is_final)
+                return await self._try(result, site, is_final)
             except FetchError as error:
                 if error.reason is not Reason.BROWSER_CRASH:
                     raise
             # When the whole browser goes, it takes pages with it that did no harm.
-            return await self._try(answer, site, is_final)
+            return await self._try(result, site, is_final)
 
-    async def _try(self, answer: Answer, site: Site, is_final: bool) -> Rendering:
+    async def _try(self, result: FetchResult, site: Site, is_final: bool) -> Rendering:
         self._check_running()
         tab = await self._take_tab()
-        traffic = Traffic(_as_we_read_it(answer), site, self._resources)
+        requests = PageRequests(_as_we_read_it(result), site, self._loader)
         is_sound = False
         try:
-            outcome = await self._watch(tab, answer.url, traffic)
+            outcome = await self._await_outcome(tab, result.url, requests)
             is_sound = True
         finally:
-            unsettled, unloaded = traffic.unsettled, traffic.unloaded
-            traffic.cut_off()
+            unsettled, unloaded = requests.unsettled, requests.unloaded
+            requests.cut_off()
             await self._put_back(tab, is_sound)
-        if traffic.unavailable and not is_final:
-            raise FetchError(Reason.RESOURCE_UNAVAILABLE, f"it needs {traffic.unavailable}")
+        if requests.unavailable and not is_final:
+            raise FetchError(Reason.RESOURCE_UNAVAILABLE, f"it needs {requests.unavailable}")
         return Rendering(outcome, unloaded, unsettled)
 
-    async def _watch(self, tab: Tab, url: str, traffic: Traffic) -> Dom | str:
+    async def _await_outcome(self, tab: Tab, url: str, requests: PageRequests) -> Dom | str:
         deadline = self._options.timeout
-        work = asyncio.create_task(settled_dom(tab, url, traffic, deadline * _PATIENCE))
-        ends: list[asyncio.Future[Any]] = [work, traffic.moved_to, tab.fault]
+        work = asyncio.create_task(settled_dom(tab, url, requests, deadline * _PATIENCE))
+        ends: list[asyncio.Future[Any]] = [work, requests.moved_to, tab.fault]
         try:
             while not any(end.done() for end in ends):
                 self._check_running()
-                if traffic.stopwatch.seconds > deadline:
+                if requests.stopwatch.seconds > deadline:
                     raise FetchError(Reason.RENDER_TIMEOUT, f"its scripts ran for {deadline:g} s")
                 await asyncio.wait(ends, timeout=_CHECK_SECONDS, return_when="FIRST_COMPLETED")
-            if traffic.moved_to.done():
-                return traffic.moved_to.result()
+            if requests.moved_to.done():
+                return requests.moved_to.result()
             if tab.fault.done():
                 raise tab.fault.result() or _crash()
             return work.result()
@@ -149,7 +148,7 @@ class Renderer:
 
     def _check_running(self) -> None:
         if self._is_stopped or not self._crawler.crawling:
-            raise IgnoreRequest
+            raise CrawlStopping
 
     def stop(self) -> None:
         """Drop the pages in hand, and those that wait."""
@@ -166,9 +165,9 @@ def _crash() -> FetchError:
     return FetchError(Reason.BROWSER_CRASH, "the browser crashed")
 
 
-def _as_we_read_it(answer: Answer) -> Answer:
+def _as_we_read_it(result: FetchResult) -> FetchResult:
     """Left to guess a type or an encoding, Chromium could see other text than the raw page has."""
-    if answer.headers.charset or answer.headers.media_type not in ("text/html", None):
-        return answer
-    content_type = f"text/html; charset={encoding_of(answer.body)}".encode()
-    return replace(answer, headers=answer.headers.replacing(b"content-type", content_type))
+    if result.headers.charset or result.headers.media_type not in ("text/html", None):
+        return result
+    content_type = f"text/html; charset={encoding_of(result.body)}".encode()
+    return replace(result, headers=result.headers.replacing(b"content-type", content_type))

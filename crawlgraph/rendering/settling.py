@@ -4,12 +4,12 @@ import asyncio
 
 from playwright.async_api import Error
 
-from crawlgraph import limits, urls
+from crawlgraph.core import limits, urls
+from crawlgraph.core.items import Reason
 from crawlgraph.extraction.rendered import Dom
-from crawlgraph.fetching.visit import FetchError
-from crawlgraph.items import Reason
+from crawlgraph.fetching.request_options import FetchError
+from crawlgraph.rendering.requests import PageRequests
 from crawlgraph.rendering.tab import Tab
-from crawlgraph.rendering.traffic import Traffic
 
 _GLANCE_SECONDS = 0.01
 _LONG_HOLD_SECONDS = 0.1
@@ -19,23 +19,23 @@ _RESTLESS_STEPS = 8
 """After so many changes that add nothing, the page is taken to be a clock or an animation."""
 
 
-async def settled_dom(tab: Tab, url: str, traffic: Traffic, patience: float) -> Dom:
+async def settled_dom(tab: Tab, url: str, requests: PageRequests, patience: float) -> Dom:
     """The DOM once the page is at rest or, failing that, soon after `patience` seconds."""
     try:
-        await tab.load(url, traffic)
+        await tab.load(url, requests)
     except UnicodeEncodeError:
         pass  # scrapy-playwright cannot encode half a character, in a copy that we do not use.
     except Error as error:
         # scrapy-playwright reads the document at once, which fails if a script is reloading it.
         if "navigating" not in error.message:
             raise
-    if not await _rests(tab, traffic, patience):
-        traffic.cut_off()
-        if not await _rests(tab, traffic, traffic.stopwatch.seconds + patience / 4):
-            traffic.unsettled = traffic.unsettled or "it was still changing"
+    if not await _rests(tab, requests, patience):
+        requests.cut_off()
+        if not await _rests(tab, requests, requests.stopwatch.seconds + patience / 4):
+            requests.unsettled = requests.unsettled or "it was still changing"
     # To store it would be to report a page without text or links, which nobody has seen.
-    if traffic.unsettled and (state := await tab.call("step()")) and state["isEmpty"]:
-        raise FetchError(Reason.RENDER_TIMEOUT, f"it was empty, and {traffic.unsettled}")
+    if requests.unsettled and (state := await tab.call("step()")) and state["isEmpty"]:
+        raise FetchError(Reason.RENDER_TIMEOUT, f"it was empty, and {requests.unsettled}")
     while (dom := await tab.call(f"snapshot({limits.BODY_BYTES})")) is None:
         await asyncio.sleep(_GLANCE_SECONDS)
     if dom["html"] is None:
@@ -46,24 +46,24 @@ async def settled_dom(tab: Tab, url: str, traffic: Traffic, patience: float) -> 
     return Dom(dom["html"], shown, first, base, dom["encoding"].lower())
 
 
-async def _rests(tab: Tab, traffic: Traffic, until: float) -> bool:
+async def _rests(tab: Tab, requests: PageRequests, until: float) -> bool:
     most_elements = restless = 0
     is_busy = True
     empty_until = min(_EMPTY_SECONDS, until / 2)
-    while traffic.stopwatch.seconds < until:
-        requests, step = traffic.count, f"step({'false' if is_busy else 'true'})"
+    while requests.stopwatch.seconds < until:
+        made, step = requests.count, f"step({'false' if is_busy else 'true'})"
         if tab.is_loading or (state := await tab.call(step)) is None:
             is_busy = True
-            if traffic.stopwatch.held_for > _LONG_HOLD_SECONDS:
+            if requests.stopwatch.held_for > _LONG_HOLD_SECONDS:
                 await tab.call("hold()")
                 await asyncio.sleep(_LONG_HOLD_SECONDS)
             await asyncio.sleep(_GLANCE_SECONDS)
             continue
-        is_busy = state["isBusy"] or tab.is_loading or traffic.count != requests
+        is_busy = state["isBusy"] or tab.is_loading or requests.count != made
         is_growing = state["hasChanged"] and state["elements"] > most_elements
         most_elements = max(most_elements, state["elements"])
         restless = 0 if is_busy or is_growing or state["hasTimer"] else restless + 1
-        may_be_working = state["isEmpty"] and traffic.stopwatch.seconds < empty_until
+        may_be_working = state["isEmpty"] and requests.stopwatch.seconds < empty_until
         if restless > (_RESTLESS_STEPS if state["hasChanged"] else 0) and not may_be_working:
             return True
     return False

@@ -15,9 +15,9 @@ from playwright.async_api import Request as BrowserRequest
 from scrapy import Request
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from crawlgraph import urls
-from crawlgraph.extraction.answer import Answer
-from crawlgraph.rendering.traffic import Paused, Refusal, Traffic
+from crawlgraph.core import urls
+from crawlgraph.extraction.fetch_result import FetchResult
+from crawlgraph.rendering.requests import PageRequests, Paused, Refusal
 
 _SCRIPT = files(__package__).joinpath("page.js").read_text()
 _VIEWPORT = {"width": 1280, "height": 5000}
@@ -42,7 +42,7 @@ class Tab:
         self._main_frame = ""
         self._is_taken_over = False
         self._ignored: set[str] = set()
-        self._traffic: Traffic | None = None
+        self._requests: PageRequests | None = None
         self._in_transit: dict[BrowserRequest, float] = {}
         self._origins: set[str] = set()
         self.pages = 0
@@ -51,9 +51,9 @@ class Tab:
 
     @property
     def is_loading(self) -> bool:
-        assert self._traffic is not None
+        assert self._requests is not None
         now = time.monotonic()
-        return self._traffic.is_fetching or any(
+        return self._requests.is_fetching or any(
             due > now and request.url not in self._ignored
             for request, due in self._in_transit.items()
         )
@@ -63,9 +63,9 @@ class Tab:
         if not self._is_taken_over:  # scrapy-playwright only logs an error in the callback.
             raise Error("the page closed as it opened")
 
-    async def load(self, url: str, traffic: Traffic) -> None:
+    async def load(self, url: str, requests: PageRequests) -> None:
         """Returns as soon as the document has begun."""
-        self._traffic = traffic
+        self._requests = requests
         self.pages += 1
         await self._go_to(url)
 
@@ -123,25 +123,25 @@ class Tab:
         return await self._session.send(method, parameters)
 
     async def _answer(self, paused: Paused) -> None:
-        traffic, request_id = self._traffic, paused["requestId"]
-        answer: Answer | Refusal = Refusal.FAIL
+        requests, request_id = self._requests, paused["requestId"]
+        result: FetchResult | Refusal = Refusal.FAIL
         try:
-            if traffic is not None:
-                answer = await traffic.answer(paused, paused["frameId"] == self._main_frame)
+            if requests is not None:
+                result = await requests.respond(paused, paused["frameId"] == self._main_frame)
         except Exception as error:
-            if traffic is self._traffic:
+            if requests is self._requests:
                 self._end(error)
-        if answer is Refusal.IGNORE:
+        if result is Refusal.IGNORE:
             self._ignored.add(paused["request"]["url"])
             return
         is_document = paused["resourceType"] == "Document"
         with suppress(Error):  # The page may have given the request up.
-            if isinstance(answer, Answer) and traffic is self._traffic:
+            if isinstance(result, FetchResult) and requests is self._requests:
                 if is_document:
-                    self._origins.add(urls.origin(answer.url))
+                    self._origins.add(urls.origin(result.url))
                 self._renew(paused["request"]["url"])
                 with suppress(Error):  # An answer that Chromium will not take must still end.
-                    await self._send("Fetch.fulfillRequest", requestId=request_id, **_reply(answer))
+                    await self._send("Fetch.fulfillRequest", requestId=request_id, **_reply(result))
                     return
             # An aborted navigation leaves the document as it is, where others show an error page.
             reason = "Aborted" if is_document else "Failed"
@@ -168,7 +168,7 @@ class Tab:
     async def wipe(self) -> None:
         """Stop the page and forget all that it stored, so that no page depends on another."""
         assert self._page is not None
-        self._traffic = None
+        self._requests = None
         await self._page.goto("about:blank", wait_until="commit")
         await asyncio.gather(
             self._send("Network.clearBrowserCookies"),
@@ -183,7 +183,7 @@ class Tab:
         self._ignored.clear()
 
     async def close(self) -> None:
-        self._traffic = None
+        self._requests = None
         if wrapper := self._handler.context_wrappers.get(self._name):
             with suppress(Error):
                 await wrapper.context.close()
@@ -193,11 +193,11 @@ async def _do_nothing(*_: object) -> None:
     pass
 
 
-def _reply(answer: Answer) -> dict[str, object]:
-    lines = (name + b": " + value for name, value in answer.headers if name not in _NOT_RELAYED)
+def _reply(result: FetchResult) -> dict[str, object]:
+    lines = (name + b": " + value for name, value in result.headers if name not in _NOT_RELAYED)
     return {
-        "responseCode": answer.status,
+        "responseCode": result.status,
         "responsePhrase": "Relayed",
         "binaryResponseHeaders": b64encode(b"\0".join(lines)).decode(),
-        "body": b64encode(answer.body).decode(),
+        "body": b64encode(result.body).decode(),
     }

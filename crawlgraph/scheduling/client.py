@@ -1,6 +1,5 @@
 """Talking to a scrapyd."""
 
-import os
 import re
 import time
 from collections.abc import Callable, Mapping
@@ -11,9 +10,10 @@ from urllib.parse import quote
 import requests
 from requests.auth import HTTPBasicAuth
 
-from crawlgraph import urls
+from crawlgraph.core import urls
 from crawlgraph.errors import CrawlgraphError, OptionError
 from crawlgraph.scheduling.job import OUTCOME, new_job_id, site_name
+from crawlgraph.scheduling.login import login_from_environment, own_login
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
 _TIMEOUT = 60
@@ -33,9 +33,12 @@ class Scrapyd:
         self.is_local = urls.host(url) in _THIS_MACHINE
         login = requests.utils.get_auth_from_url(address)
         if not any(login):
-            login = os.getenv("SCRAPYD_USERNAME", ""), os.getenv("SCRAPYD_PASSWORD", "")
+            login = login_from_environment()
+        self.has_login = any(login)
+        """Whether the user gave one, which a line of a crontab would lack."""
+        if self.is_local and not all(login):
+            login = own_login(int(urls.host_and_port(url)[1] or 0)) or login
         self._login = HTTPBasicAuth(*map(str.encode, login)) if any(login) else None
-        self.has_login = self._login is not None
 
     def _request(self, path: str, **sent: Any) -> requests.Response:
         try:
@@ -53,28 +56,32 @@ class Scrapyd:
                 f"No scrapyd answers at {self.url}. Start one with `crawlgraph scrapyd`, "
                 "or name another with --scrapyd."
             ) from None
+        if response.status_code == 401 and self._login and not self.has_login:
+            self._login = None  # Another scrapyd has that port now, and ~/.netrc may know it.
+            return self._request(path, **sent)
         if response.status_code == 401:
             raise CrawlgraphError(
                 f"The scrapyd at {self.url} wants a login, or another one. Set SCRAPYD_USERNAME "
-                "and SCRAPYD_PASSWORD, or put them in ~/.netrc."
+                "and SCRAPYD_PASSWORD, or put them in ~/.netrc. For `crawlgraph scrapyd`, run this "
+                "as the user who started it, with the same CRAWLGRAPH_DATA."
             )
         return response
 
     def _call(self, service: str, **sent: Any) -> dict[str, Any]:
         response = self._request(f"{service}.json", **sent)
         try:
-            answer = dict(response.json())
+            result = dict(response.json())
         except (ValueError, TypeError):
-            answer = {"message": f"{response.status_code} and no JSON, so it may be no scrapyd"}
-        if answer.get("status") != "ok":
-            said = str(answer.get("message")).strip().splitlines()[-1].rstrip(".")
+            result = {"message": f"{response.status_code} and no JSON, so it may be no scrapyd"}
+        if result.get("status") != "ok":
+            said = str(result.get("message")).strip().splitlines()[-1].rstrip(".")
             advice = ""
             if re.match("project .* not found", said):
                 advice = " Send it with `crawlgraph deploy`, or name the project with --project."
             elif "ModuleNotFoundError" in said:
                 advice = " Install crawlgraph's dependencies in its Python environment."
             raise CrawlgraphError(f"{self.url} answered: {said}.{advice}")
-        return answer
+        return result
 
     def deploy(self, egg: bytes) -> str:
         version = str(int(time.time()))

@@ -16,10 +16,10 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from crawlgraph.declarations import as_text, declared, parse_options
+from crawlgraph.core.declarations import as_text, declared, parse_options
+from crawlgraph.core.files import file_errors
+from crawlgraph.core.options import SITE_SECRETS, CrawlOptions, gather
 from crawlgraph.errors import CrawlgraphError, OptionError
-from crawlgraph.options import SITE_SECRETS, CrawlOptions, gather
-from crawlgraph.store.file import explained
 
 logger = logging.getLogger(__name__)
 
@@ -87,7 +87,7 @@ def enter_job(given: Mapping[str, object]) -> dict[str, str]:
     """Move into the data folder, and return the options with the site's own credentials."""
     _check_egg()
     folder, typed = data_folder(), as_text(given)
-    with explained("write to", folder):
+    with file_errors("write to", folder):
         folder.mkdir(parents=True, exist_ok=True)
         os.chdir(folder)
     logger.info("The data folder is %s", folder)
@@ -121,7 +121,7 @@ def credentials_for(start: str) -> dict[str, str]:
     # A [DEFAULT] section would reach every site too.
     file = configparser.ConfigParser(interpolation=None, default_section="")
     try:
-        with explained("read", path):
+        with file_errors("read", path):
             file.read_string(path.read_text("utf-8-sig") if path.exists() else "")
     except (configparser.Error, UnicodeError) as error:
         line = getattr(error, "lineno", None) or getattr(error, "errors", [(1,)])[0][0]

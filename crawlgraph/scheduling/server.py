@@ -12,9 +12,10 @@ from scrapyd.webservice import Schedule as StockSchedule
 from scrapyd.website import Root as StockRoot
 from twisted.web import error, pages, server
 
-from crawlgraph.declarations import parse_options
+from crawlgraph.core.declarations import parse_options
+from crawlgraph.core.files import file_errors
+from crawlgraph.core.options import CrawlOptions, WorkerOptions, gather, without_secrets
 from crawlgraph.errors import CrawlgraphError
-from crawlgraph.options import CrawlOptions, WorkerOptions, gather, without_secrets
 from crawlgraph.scheduling.job import (
     PROJECT,
     SECRETS,
@@ -23,7 +24,7 @@ from crawlgraph.scheduling.job import (
     new_job_id,
     put_aside,
 )
-from crawlgraph.store.file import explained
+from crawlgraph.scheduling.login import require_login
 
 _CONFIG = f"""\
 # Written afresh at each start.
@@ -48,15 +49,16 @@ _SCRAPYDS_OWN = ("project", "spider", "_version", "jobid", "priority", "setting"
 
 def serve(port: int) -> NoReturn:
     """Become scrapyd."""
-    _check_free(int(os.getenv("SCRAPYD_HTTP_PORT") or port))  # scrapyd prefers the variable.
-    data = data_folder()
-    with explained("write to", data):
+    port = int(os.getenv("SCRAPYD_HTTP_PORT") or port)  # scrapyd prefers the variable.
+    _check_free(port)
+    os.environ["CRAWLGRAPH_DATA"] = str(data := data_folder())
+    with file_errors("write to", data):
         (folder := data / "scrapyd").mkdir(parents=True, exist_ok=True, mode=0o700)
         (folder / "scrapy.cfg").write_text(_CONFIG.format(port=port))
+        require_login(port)
         os.chdir(folder)
     forget_shared_credentials()
     project = str(Path(__file__).parents[2])
-    os.environ["CRAWLGRAPH_DATA"] = str(data)
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.getenv("PYTHONPATH"), project]))
     os.execv(sys.executable, [sys.executable, "-m", "scrapyd", "--pidfile=", "--umask=077"])
 
@@ -114,10 +116,10 @@ class Schedule(StockSchedule):  # type: ignore[misc]
         defaults = {"project": PROJECT, "jobid": job, **without_secrets(typed)}
         for name, value in defaults.items():
             arguments.setdefault(name.encode(), [value.encode()])
-        answer = super().render_POST(txrequest)
+        result = super().render_POST(txrequest)
         if credentials := {name: typed[name] for name in SECRETS if name in typed}:
-            put_aside(answer["jobid"], credentials)
-        return answer
+            put_aside(result["jobid"], credentials)
+        return result
 
     def _decline_a_twin(self, job: str) -> None:
         """Two `crawlgraph schedule` commands may both have found the site free."""

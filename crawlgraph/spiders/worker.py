@@ -7,12 +7,13 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from crawlgraph.declarations import parse_options
-from crawlgraph.options import WorkerOptions, gather, without_scrapyds_own
-from crawlgraph.workers import require_extra
+from crawlgraph.core.declarations import parse_options
+from crawlgraph.core.options import WorkerOptions, gather, without_scrapyds_own
+from crawlgraph.distributed import require_extra
+from crawlgraph.fetching.spider import FORCED
 
 if TYPE_CHECKING:
-    from crawlgraph.workers.worker import Worker
+    from crawlgraph.distributed.worker import Worker
 
 
 class WorkerSpider(Spider):
@@ -26,16 +27,15 @@ class WorkerSpider(Spider):
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
-        """Storing, progress and reports are the owner's."""
-        settings.set("ITEM_PIPELINES", {}, priority="spider")
-        settings.set("EXTENSIONS", dict.fromkeys(settings.getdict("EXTENSIONS")), priority="spider")
+        """The user's pipelines run on the owner, where items are stored."""
+        settings.set("ITEM_PIPELINES", {}, FORCED)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: Any) -> Self:
         typed = gather(without_scrapyds_own(arguments), WorkerOptions)
         options = parse_options(WorkerOptions, typed)
         require_extra()
-        from crawlgraph.workers.worker import Worker
+        from crawlgraph.distributed.worker import Worker
 
         return super().from_crawler(crawler, Worker(options, crawler.settings))
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from crawlgraph.items import Link
+from crawlgraph.core.items import Link
 
 _LONGEST_BLOCK = 64
 _CACHED = 200_000

@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 from itertools import repeat
 from pathlib import Path
 
-import zstandard
-
-from crawlgraph.items import (
+from crawlgraph.core.files import file_errors
+from crawlgraph.core.items import (
     Document,
     Fingerprint,
+    ItemPair,
     Link,
     LinksItem,
     PageItem,
@@ -19,42 +19,23 @@ from crawlgraph.items import (
     Validators,
     make_link,
 )
-from crawlgraph.store.file import explained, open_snapshot, read_facts
+from crawlgraph.store.fields import ANSWERS, DOCUMENTS
+from crawlgraph.store.snapshot import Snapshot
 
 _CACHED = 100_000
 _VALIDATORS = """
 SELECT etag, last_modified, header_directives
 FROM urls JOIN answers USING (id) JOIN documents USING (id) WHERE url = ? AND reason IS NULL
 """
-_PAGE = """
-SELECT id, content_type, size, etag, last_modified, header_directives, text, title, description,
-       h1, h1_count, language, canonical, canonical_count, robots, noindex, next, prev,
-       structured_data, invalid_json_ld, images_without_alt, mixed_content, bad_hrefs, extracted,
-       word_count, content_hash, simhash, minhash, blocks
-FROM urls JOIN answers USING (id) JOIN documents USING (id) JOIN texts USING (id) WHERE url = ?
-"""
-_HREFLANG = "SELECT code, url FROM hreflang JOIN urls ON id = target WHERE page = ? AND on_page"
-_AS_STORED = (
-    "title",
-    "description",
-    "h1",
-    "h1_count",
-    "language",
-    "canonical_count",
-    "robots",
-    "prev",
-    "invalid_json_ld",
+_PAGE = (
+    "SELECT * FROM answers JOIN documents USING (id) WHERE id = (SELECT id FROM urls WHERE url = ?)"
 )
-_AS_JSON = ("structured_data", "images_without_alt", "mixed_content", "bad_hrefs", "extracted")
+_HREFLANG = "SELECT code, url FROM hreflang JOIN urls ON id = target WHERE page = ? AND on_page"
 
 
-class EarlierCrawl:
+class EarlierCrawl(Snapshot):
     def __init__(self, path: Path):
-        self.path = path
-        self._sql = open_snapshot(path)
-        with explained("read", path):
-            self.facts = read_facts(self._sql)
-        self._decompress = zstandard.ZstdDecompressor().decompress
+        super().__init__(path)
         self._url = lru_cache(_CACHED)(self._read_url)
         self._anchor = lru_cache(_CACHED)(self._read_anchor)
         self._block = lru_cache(_CACHED // 5)(self._read_block)
@@ -65,38 +46,20 @@ class EarlierCrawl:
 
     def validators(self, url: str) -> Validators | None:
         """None unless the URL was a page, and one that the server can be asked about."""
-        with explained("read", self.path):
-            row = self._sql.execute(_VALIDATORS, (url,)).fetchone()
-        return Validators(*row) if row and (row[0] or row[1]) else None
+        rows = self._rows(_VALIDATORS, url)
+        return Validators(*rows[0]) if rows and any(rows[0][:2]) else None
 
-    def page(self, url: str) -> tuple[PageItem, LinksItem]:
-        with explained("read", self.path):
+    def page(self, url: str) -> ItemPair:
+        with file_errors("read", self.path):
             cursor = self._sql.cursor()
             cursor.row_factory = sqlite3.Row
             row = cursor.execute(_PAGE, (url,)).fetchone()
-            document = Document(
-                self._decompress(row["text"]).decode(),
-                canonical=row["canonical"] and self._url(row["canonical"]),
-                next=row["next"] and self._url(row["next"]),
-                noindex=bool(row["noindex"]),
-                hreflang=self._sql.execute(_HREFLANG, (row["id"],)).fetchall(),
-                **{name: row[name] for name in _AS_STORED},
-                **{name: json.loads(row[name]) for name in _AS_JSON if row[name]},
-            )
+            hreflang = self._sql.execute(_HREFLANG, (row["id"],)).fetchall()
             links = [link for block in json.loads(row["blocks"]) for link in self._block(block)]
-        hashes = (row[name] and row[name].hex() for name in ("content_hash", "simhash", "minhash"))
-        page = PageItem(
-            url,
-            State.FETCHED,
-            status=200,
-            content_type=row["content_type"],
-            size=row["size"],
-            etag=row["etag"],
-            last_modified=row["last_modified"],
-            header_directives=row["header_directives"],
-            document=document,
-            fingerprint=Fingerprint(row["word_count"], *hashes),
-        )
+            page = PageItem(url, State.FETCHED, **ANSWERS.load(PageItem, row, self._url))
+            said = DOCUMENTS.load(Document, row, self._url)
+        page.document = Document(self.text(row["id"]), hreflang=hreflang, **said)
+        page.fingerprint = Fingerprint(**DOCUMENTS.load(Fingerprint, row, self._url))
         return page, LinksItem(url, links)
 
     def _read_url(self, url_id: int) -> str:
@@ -113,9 +76,6 @@ class EarlierCrawl:
         words, rels, nofollows = zip(*map(self._anchor, json.loads(anchors)), strict=True)
         fields = map(self._url, json.loads(targets)), words, rels, repeat(Position(name)), nofollows
         return list(map(make_link, zip(*fields, repeat(False))))
-
-    def close(self) -> None:
-        self._sql.close()
 
 
 @cache

@@ -6,11 +6,12 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from crawlgraph.declarations import parse_options
+from crawlgraph.core.declarations import parse_options
+from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.site import Site
 from crawlgraph.errors import CrawlgraphError
-from crawlgraph.options import CrawlOptions
-from crawlgraph.site import Site
-from crawlgraph.store.file import Facts, facts_of
+from crawlgraph.store.metadata import CrawlMetadata
+from crawlgraph.store.snapshot import metadata_of
 
 CRAWLS = Path("crawls")
 _NARROWING = ("max_pages", "max_depth", "include", "exclude")
@@ -42,12 +43,12 @@ def newest_path() -> Path:
     return max(files, key=lambda path: path.stat().st_mtime_ns)
 
 
-def by_date(files: Iterable[Path]) -> list[tuple[Path, Facts]]:
+def by_date(files: Iterable[Path]) -> list[tuple[Path, CrawlMetadata]]:
     """The crawl files among these, the oldest first."""
     found = []
     for path in files:
         with suppress(CrawlgraphError):
-            found.append((path, facts_of(path)))
+            found.append((path, metadata_of(path)))
     return sorted(found, key=lambda it: (it[1].started or "", it[0].stat().st_mtime_ns))
 
 
@@ -60,9 +61,9 @@ def last_finished(db: Path, options: CrawlOptions) -> Path | None:
     folders = {db.parent.resolve(), site_folder(starts[0]).resolve()}
     others = {path for folder in folders for path in folder.glob("*.db")} - {db.resolve()}
     crawls = [
-        (path, parse_options(CrawlOptions, {"start": "site", **facts.options}))
-        for path, facts in reversed(by_date(others))
-        if facts.finished and any(url in site for site in _sites(facts) for url in starts)
+        (path, parse_options(CrawlOptions, {"start": "site", **metadata.options}))
+        for path, metadata in reversed(by_date(others))
+        if metadata.finished and any(url in site for site in _sites(metadata) for url in starts)
     ]
 
     def is_a_trial(other: CrawlOptions) -> bool:
@@ -71,8 +72,8 @@ def last_finished(db: Path, options: CrawlOptions) -> Path | None:
     return min(crawls, key=lambda it: is_a_trial(it[1]))[0] if crawls else None
 
 
-def _sites(facts: Facts) -> list[Site]:
+def _sites(metadata: CrawlMetadata) -> list[Site]:
     """The site that was crawled, and the one that was typed, which may redirect to it."""
-    start = facts.options.get("start")
+    start = metadata.options.get("start")
     typed = parse_options(CrawlOptions, {"start": start}).start_urls if start else []
-    return [Site(url) for url in (facts.root, *typed) if url]
+    return [Site(url) for url in (metadata.root, *typed) if url]

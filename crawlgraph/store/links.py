@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from crawlgraph.items import FoundBy, Position
+from crawlgraph.core.items import FoundBy, Position
 
 Ints = NDArray[np.int32]
 Mask = NDArray[np.bool_]

@@ -1,39 +1,28 @@
-"""Reading a crawl file as tables."""
+"""Reading a whole crawl file as arrays and tables, for the analysis."""
 
-import sqlite3
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Literal
+import logging
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-import zstandard
-from numpy.typing import DTypeLike
+from numpy.typing import NDArray
 
-from crawlgraph.store.columns import Columns, parts, read_columns
-from crawlgraph.store.file import explained, open_snapshot, read_facts
+from crawlgraph.core.files import file_errors
+from crawlgraph.errors import CrawlgraphError
+from crawlgraph.store.fields import ANSWERS, DOCUMENTS, Table
 from crawlgraph.store.links import Ints, Links, read_links
+from crawlgraph.store.snapshot import Snapshot, log_size
 
-_URLS = """
-SELECT id, url, internal, state, reason, detail, revisit, found_by,
-       coalesce(status, 0) AS status, content_type, size, response_time,
-       coalesce(redirect_to, 0) AS redirect_to
-FROM urls LEFT JOIN answers USING (id) ORDER BY id
-"""
-_DOCUMENTS = """
-SELECT id, title, description, h1, h1_count, language,
-       coalesce(canonical, 0) AS canonical, canonical_count, robots, noindex,
-       coalesce(next, 0) AS next, prev, structured_data, invalid_json_ld, images_without_alt,
-       mixed_content, bad_hrefs, extracted, word_count, content_hash
-FROM documents ORDER BY id
-"""
-_TYPES: dict[str, DTypeLike] = {
-    **dict.fromkeys(("id", "found_by", "status", "redirect_to", "canonical", "next"), np.int32),
-    **dict.fromkeys(("h1_count", "canonical_count", "invalid_json_ld", "word_count"), np.int32),
-    **dict.fromkeys(("internal", "noindex", "nofollow", "scripted"), bool),
-    **dict.fromkeys(("size", "response_time"), float),
-}
-_REPETITIVE = ("state", "reason", "content_type", "language", "robots", "structured_data", "rel")
+logger = logging.getLogger(__name__)
+
+Columns = dict[str, NDArray[Any]]
+
+_ROWS_AT_ONCE = 10_000
+"""A million rows as tuples would take gigabytes."""
+_OF_URLS = {"id": "int32", "internal": "bool", "found_by": "int32"} | dict.fromkeys(
+    ("url", "state", "reason", "detail", "revisit"), "object"
+)
 # An answer that was forgotten in an outage, or replaced by a later one, leaves its row behind.
 _RAW_PAGES = """
 SELECT raw_pages.* FROM raw_pages JOIN answers USING (id)
@@ -41,59 +30,76 @@ WHERE status = 200 AND (redirect_to OR id IN (SELECT id FROM documents)) ORDER B
 """
 
 
-class Reader:
-    """One snapshot of a crawl file. It never writes. An id of 0 means none."""
+class Reader(Snapshot):
+    """Columns come in the order of ids. A NULL is None, NaN or 0, as suits the column's type."""
 
-    def __init__(self, path: Path):
-        self.path = path
-        self._sql: sqlite3.Connection = open_snapshot(path)
-        self._decompress = zstandard.ZstdDecompressor().decompress
-        with explained("read", path):
-            self.facts = read_facts(self._sql)
+    def check_log(self) -> None:
+        """Tell of a file that was copied from a crawl without its write-ahead log."""
+        if self.metadata.finished or log_size(self.path):
+            return
+        if self._rows("PRAGMA journal_mode") == [("wal",)]:
+            advice = f"If it is a copy, copy {self.path.name}-wal too, which has the latest pages."
+            if not self.count_pages():
+                raise CrawlgraphError(f"{self.path} holds no page, and has no log. {advice}")
+            logger.warning("%s is unfinished, and has no log. %s", self.path, advice)
+
+    def _chunks(self, query: str) -> Iterator[list[tuple[Any, ...]]]:
+        with file_errors("read", self.path):
+            cursor = self._sql.execute(query)
+            while rows := cursor.fetchmany(_ROWS_AT_ONCE):
+                yield list(zip(*rows, strict=True))
+
+    def _columns(self, source: str, types: Mapping[str, str]) -> Columns:
+        names = (f"coalesce([{it}], 0)" if types[it] == "int32" else f"[{it}]" for it in types)
+        arrays = {name: [np.zeros(0, kind)] for name, kind in types.items()}
+        for chunk in self._chunks(f"SELECT {', '.join(names)} FROM {source} ORDER BY id"):
+            for (name, kind), values in zip(types.items(), chunk, strict=True):
+                shared: dict[object, object] = {}  # Equal texts become one object.
+                each = map(shared.setdefault, values, values) if kind == "object" else values
+                arrays[name].append(np.fromiter(each, kind, len(values)))
+        return {name: np.concatenate(arrays.pop(name)) for name in types}
 
     def _table(self, query: str) -> pd.DataFrame:
-        with explained("read", self.path):
+        with file_errors("read", self.path):
             cursor = self._sql.execute(query)
             names = [column[0] for column in cursor.description]
             return pd.DataFrame(cursor.fetchall(), columns=names, dtype=object)
 
-    def _columns(self, query: str) -> Columns:
-        with explained("read", self.path):
-            return read_columns(self._sql.execute(query), _TYPES, _REPETITIVE)
-
     def urls(self) -> Columns:
-        return self._columns(_URLS)
+        """Return every known URL, with the fields of its `PageItem`."""
+        return self._columns("urls LEFT JOIN answers USING (id)", _OF_URLS | _types(ANSWERS))
 
     def documents(self) -> Columns:
-        return self._columns(_DOCUMENTS)
-
-    def hashes(self, kind: Literal["simhash", "minhash"]) -> Iterator[tuple[Ints, bytes]]:
-        """Parts of the ids of pages with words, with their hashes joined."""
-        query = f"SELECT id, {kind} FROM documents WHERE {kind} IS NOT NULL"
-        with explained("read", self.path):
-            for ids, hashes in parts(self._sql.execute(query)):
-                yield np.array(ids, np.int32), b"".join(hashes)
-
-    def raw_pages(self) -> pd.DataFrame:
-        return self._table(_RAW_PAGES)
+        """Return the id of every page, with the fields of its `Document` and `Fingerprint`."""
+        return self._columns("documents", {"id": "int32"} | _types(DOCUMENTS))
 
     def anchors(self) -> Columns:
-        return self._columns("SELECT anchor, rel, nofollow, scripted FROM anchors ORDER BY id")
+        """Return the `anchor`, `rel`, `nofollow` and `scripted` that each anchor id stands for."""
+        types = {"anchor": "object", "rel": "object", "nofollow": "bool", "scripted": "bool"}
+        return self._columns("anchors", types)
+
+    def hashes(self, kind: Literal["simhash", "minhash"]) -> Iterator[tuple[Ints, bytes]]:
+        """Yield the ids of pages with words, a chunk at a time, with their hashes joined."""
+        for ids, hashes in self._chunks(f"SELECT id, {kind} FROM documents WHERE {kind} NOTNULL"):
+            yield np.array(ids, np.int32), b"".join(hashes)
+
+    def raw_pages(self) -> pd.DataFrame:
+        """Return the id of every rendered URL, with the fields of its `RawPage` as stored."""
+        return self._table(_RAW_PAGES)
 
     def hreflang(self) -> pd.DataFrame:
+        """Return every annotation: its `code`, and the ids of its `page` and `target`."""
         return self._table("SELECT page, code, target FROM hreflang")
 
     def sitemaps(self) -> pd.DataFrame:
+        """Return a row for each sitemap that was tried, as schema.sql describes it."""
         return self._table("SELECT url, urls, outside, problem, unread FROM sitemaps ORDER BY url")
 
     def links(self) -> Links:
-        with explained("read", self.path):
+        """Return all links, with URLs numbered by their id less one."""
+        with file_errors("read", self.path):
             return read_links(self._sql)
 
-    def text(self, url_id: int) -> str:
-        with explained("read", self.path):
-            (text,) = self._sql.execute("SELECT text FROM texts WHERE id = ?", (url_id,)).fetchone()
-        return self._decompress(text).decode()
 
-    def close(self) -> None:
-        self._sql.close()
+def _types(table: Table) -> dict[str, str]:
+    return {column.name: column.kind.array_type for column in table.columns if column.in_graph}

@@ -1,7 +1,8 @@
 -- The views `pages` and `links` are public. The tables behind them may change with the format.
+-- The tables of items (`answers`, `documents` and `raw_pages`) are declared in fields.py.
 
--- Facts about the crawl as a whole, as JSON.
-CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+-- What is known about the crawl as a whole, as JSON.
+CREATE TABLE metadata (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 -- Every known URL, internal or not. The queued ones are the frontier.
 CREATE TABLE urls (
@@ -21,58 +22,6 @@ CREATE TABLE urls (
 );
 CREATE INDEX frontier ON urls (internal, level) WHERE state = 'queued';
 CREATE INDEX revisits ON urls (revisit) WHERE revisit IS NOT NULL;
-
--- One row for each URL that was requested.
-CREATE TABLE answers (
-    id INTEGER PRIMARY KEY REFERENCES urls,
-    status INTEGER,
-    content_type TEXT,
-    size INTEGER,
-    response_time REAL,
-    etag TEXT,
-    last_modified TEXT,
-    header_directives TEXT,     -- the headers that say something about the page
-    redirect_to INTEGER REFERENCES urls
-);
-
--- One row for each page. Lists and maps are JSON, and NULL when empty.
-CREATE TABLE documents (
-    id INTEGER PRIMARY KEY REFERENCES urls,
-    title TEXT,
-    description TEXT,
-    h1 TEXT,
-    h1_count INTEGER NOT NULL,
-    language TEXT,
-    canonical INTEGER REFERENCES urls,
-    canonical_count INTEGER NOT NULL,
-    robots TEXT,
-    noindex INTEGER NOT NULL,
-    next INTEGER REFERENCES urls,
-    prev TEXT,
-    structured_data TEXT,
-    invalid_json_ld INTEGER NOT NULL,
-    images_without_alt TEXT,
-    mixed_content TEXT,
-    bad_hrefs TEXT,
-    extracted TEXT,
-    word_count INTEGER NOT NULL,
-    content_hash BLOB,
-    simhash BLOB,
-    minhash BLOB,
-    blocks TEXT NOT NULL        -- the page's links, as a JSON list of block ids
-);
-
--- What each rendered URL said before its scripts ran.
-CREATE TABLE raw_pages (
-    id INTEGER PRIMARY KEY REFERENCES urls,
-    title TEXT,
-    canonical TEXT,
-    noindex INTEGER NOT NULL,
-    word_count INTEGER NOT NULL,
-    similarity REAL NOT NULL,   -- of the main text, to the rendered one
-    removed_links TEXT,         -- a JSON list of the internal targets that scripts took away
-    unloaded TEXT               -- a JSON list of resources, each with why it was not loaded
-);
 
 -- The main text of each page: UTF-8, compressed with Zstandard.
 CREATE TABLE texts (id INTEGER PRIMARY KEY REFERENCES urls, text BLOB NOT NULL);

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from crawlgraph.items import FoundBy, Reason, Revisit, State
+from crawlgraph.core.items import FoundBy, Reason, Revisit, State
 
 UNLINKED = 1_000_000_000
 """The level of URLs that no path from the root leads to so far; they are fetched last."""
@@ -41,11 +41,11 @@ class UrlTable:
         self,
         connection: sqlite3.Connection,
         is_internal: Callable[[str], bool],
-        check_outside: bool,
+        check_external: bool,
     ):
         self._sql = connection
         self._is_internal = is_internal
-        self._check_outside = check_outside
+        self._check_external = check_external
         self._last_id: int = self._value("SELECT coalesce(max(id), 0) FROM urls")
         # The id of a URL, and the kinds of claim that it has had.
         self._cache: dict[str, tuple[int, int]] = {}
@@ -92,7 +92,7 @@ class UrlTable:
     def _insert(self, url: str, claim: Claim) -> int:
         self._last_id += 1
         internal = self._is_internal(url)
-        wanted = internal or self._check_outside
+        wanted = internal or self._check_external
         state = (State.QUEUED.value, None) if wanted else (State.SKIPPED, Reason.OUTSIDE)
         self._sql.execute(
             "INSERT INTO urls (id, url, internal, state, reason, found_by, depth, level, hops,"

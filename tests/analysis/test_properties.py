@@ -9,6 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis import analyze
+from analysis.metrics.rank import ranking
+from analysis.results.store import ResultStore
 from tests.rig import reference
 from tests.rig.files import stored
 from tests.rig.runner import query
@@ -79,6 +81,36 @@ def test_reports_do_not_depend_on_the_order_of_arrival(tmp_path_factory, routes,
     assert one.reports(folder / "1") == other.reports(folder / "2")
     ranks = [rank for rank in one.column("pages", "pagerank").values() if rank]
     assert not ranks or sum(ranks) == pytest.approx(1)
+
+
+@settings(max_examples=40)
+@given(st.fixed_dictionaries(dict.fromkeys(PATHS, answers)))
+def test_each_way_in_is_a_shortest_path_and_rank_sources_are_the_largest(tmp_path_factory, routes):
+    site = stored(routes, tmp_path_factory.mktemp("x") / "db")
+    with analyze(site.db) as audit, ResultStore(site.db, {}).open() as queries:
+        rank = ranking(audit.graph)
+        flows = rank.weights.toarray() * rank.per_weight[:, None]
+        for place, number in enumerate(rank.ranked.tolist()):
+            givers = [
+                (it, flow) for it, flow in zip(rank.ranked, flows[:, place], strict=True) if flow
+            ]
+            givers.sort(key=lambda it: -round(it[1], 15))
+            pages, total, largest = queries.rank_sources(number)
+            assert (pages, total) == (len(givers), pytest.approx(flows[:, place].sum()))
+            assert [it for it, _ in largest] == [it for it, _ in givers[:5]]
+        for row in map(queries.url, range(audit.graph.count)):
+            depth, clicks = row["click_depth"], 0
+            while row["way_in"] >= 0:
+                before = queries.url(row["way_in"])
+                if row["position"]:
+                    clicks += 1
+                    links = site.links(site.short(before["url"]))
+                    said = {(it["target"], it["position"], it["anchor"]) for it in links}
+                    assert (site.short(row["url"]), row["position"], row["anchor"]) in said
+                else:
+                    assert row["number"] in (before["redirect_to"], before["canonical"])
+                row = before
+            assert depth is None or (clicks, row["click_depth"]) == (depth, 0)
 
 
 @given(

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import pytest
 
+from crawlgraph.core.urls import resolve
 from crawlgraph.extraction.robots import RobotsTxt
 from crawlgraph.extraction.sitemap import read_sitemap
-from crawlgraph.urls import resolve
 
 DATA = Path(os.environ["CRAWLGRAPH_CONFORMANCE"])
 

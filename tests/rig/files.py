@@ -3,12 +3,12 @@
 Property tests use these, since each needs dozens of sites.
 """
 
-from crawlgraph.extraction.answer import Answer
+from crawlgraph.core.items import FoundBy
+from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.site import Site
+from crawlgraph.extraction.fetch_result import FetchResult
 from crawlgraph.extraction.headers import Headers
-from crawlgraph.importers.building import Builder, read_and_hash
-from crawlgraph.items import FoundBy
-from crawlgraph.options import CrawlOptions
-from crawlgraph.site import Site
+from crawlgraph.importers.builder import Builder, read_and_hash
 from crawlgraph.store.file import CrawlFile
 from tests.rig.runner import Crawled
 from tests.rig.server import Reply, Seen
@@ -26,10 +26,10 @@ def stored(routes, db):
         headers = [("Content-Type", reply.type), *reply.headers]
         headers = Headers((name.encode(), value.encode()) for name, value in headers)
         body = reply.body.encode() if reply.body else b""
-        answer = Answer(ORIGIN + path, reply.status, headers, body)
+        answer = FetchResult(ORIGIN + path, reply.status, headers, body)
         builder.seed([answer.url], FoundBy.LIST)
         builder.add(*read_and_hash(answer, site, options))
-    file.facts.surveyed, file.facts.finished = True, "2020-01-01"
-    file.save_facts()
+    file.metadata.preflight_done, file.metadata.finished = True, "2020-01-01"
+    file.save_metadata()
     file.close()
     return Crawled(db, ORIGIN)

@@ -1,5 +1,6 @@
 """Running the real commands, and reading what they leave."""
 
+import asyncio
 import os
 import sqlite3
 import subprocess
@@ -9,15 +10,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from scrapy.crawler import Crawler
+from scrapy.settings import Settings
+
 from analysis import analyze
-from analysis.exports.records import as_dicts
+from analysis.model.columns import as_dicts
+from crawlgraph.spiders.runner import outcome
+from crawlgraph.spiders.site import SiteSpider
+from tests.rig.forks import run_forked
 
 ROOT = Path(__file__).parents[2]
+_TIMEOUT = 120
 QUICK = {"CRAWLGRAPH_BACKOFF": 0.01, "CRAWLGRAPH_PATIENCE": 0.3}
 
 
 def environment(**more):
     kept = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
+    kept.pop("PYTHONDONTWRITEBYTECODE", None)  # Each command would compile the project again.
     return kept | {"PYTHONPATH": str(ROOT), "SCRAPY_SETTINGS_MODULE": "settings"} | more
 
 
@@ -36,17 +45,30 @@ def cli_command(*arguments):
 
 
 def run(command, folder, env=(), **more):
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        env=environment(**dict(env)),
-        capture_output=True,
-        text=True,
-        timeout=120,
-        **more,
-    )
+    """A command that needs no start-up of its own runs in a fork."""
+    if list(command[:2]) == [sys.executable, "-m"] and not more and "PYTHONPATH" not in env:
+        done = run_forked(command, folder, environment(**dict(env)), _TIMEOUT)
+    else:
+        how = {"capture_output": True, "text": True, "timeout": _TIMEOUT, **more}
+        done = subprocess.run(command, cwd=folder, env=environment(**dict(env)), **how)
     assert "Warning:" not in done.stderr, done.stderr
     return done
+
+
+def crawl_in_process(start, settings=(), **options):
+    """Run the real spider in this process, and return the path of its file."""
+    project = Settings()
+    project.setmodule("settings")
+    # Twisted's reactor could be run only once, and the machine's proxy is not for loopback.
+    own = {"TWISTED_REACTOR_ENABLED": False, "HTTPPROXY_ENABLED": False}
+    project.update(QUICK | own | dict(settings))
+
+    async def to_the_end():
+        crawler = Crawler(SiteSpider, project)
+        await crawler.crawl_async(start=start, **options)
+        return outcome(crawler)
+
+    return asyncio.run(to_the_end())
 
 
 def query(db, sql):

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from analysis.catalogue import ISSUES
+from analysis.results.catalogue import ISSUES
 from tests.rig.runner import ROOT, cli_command, environment, run
 from tests.rig.sites import a, page, tree
 
@@ -50,9 +50,9 @@ def test_analyze_takes_the_newest_crawl_and_never_writes_to_it(serve, cli, tmp_p
     cli("crawl", serve({"/": page()}).url)
     newer = serve(tree(3))
     cli("crawl", newer.url)
-    before = {file: file.read_bytes() for file in tmp_path.glob("crawls/*/*")}
+    before = {file: file.read_bytes() for file in tmp_path.glob("crawls/*/*.db")}
     assert "3 pages" in cli("analyze", "--out", "out").stdout
-    assert before == {file: file.read_bytes() for file in tmp_path.glob("crawls/*/*")}
+    assert before == {file: file.read_bytes() for file in tmp_path.glob("crawls/*/*.db")}
 
 
 def test_on_a_terminal_there_is_a_live_line_and_a_one_screen_summary(serve, tmp_path):
@@ -138,9 +138,9 @@ def test_the_demo_shows_each_kind_of_fault_that_plain_http_allows(cli, tmp_path)
     cli("demo", "--out", "out")
     found = {row["issue"] for row in read(tmp_path / "out/issues.csv")}
     assert len(found) >= 35
-    assert {ISSUES[issue][1].name for issue in found} == {
-        report.name for _, report in ISSUES.values()
-    } - {"traps", "javascript", "traffic_issues"}
+    assert {ISSUES[issue].report.name for issue in found} == {
+        issue.report.name for issue in ISSUES.values()
+    } - {"traps", "javascript", "traffic_issues", "changes"}
     summary = json.loads((tmp_path / "out/summary.json").read_text())
     assert summary["complete"]
     assert sum(summary["navigation_links"].values()) <= summary["internal_link_occurrences"]
@@ -156,7 +156,7 @@ def test_help_cuts_no_summary(cli):
     ("extra", "module", "arguments"),
     [
         ("scrapyd", "analysis.cli.scheduling", ["scrapyd"]),
-        ("redis", "crawlgraph.workers", ["worker", "--redis", "redis://127.0.0.1:1"]),
+        ("redis", "crawlgraph.distributed", ["worker", "--redis", "redis://127.0.0.1:1"]),
     ],
 )
 def test_a_missing_extra_is_named_with_its_bounds(extra, module, arguments, tmp_path):

@@ -294,7 +294,7 @@ def test_explain(neglected, cli):
         "sitemap",
         "No path of links",
         "100.0% is the share that every page gets",
-        "high    orphan",
+        "medium  orphan",
         "Link to /blog/lost from /blog/",
     ):
         assert part in said

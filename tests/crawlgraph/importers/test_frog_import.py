@@ -9,11 +9,9 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis import analyze
-from analysis.exports.top import top_pages
 from crawlgraph.errors import OptionError
 from crawlgraph.importers.sources import import_files
-from crawlgraph.store.file import facts_of
+from crawlgraph.store.snapshot import metadata_of
 from tests.rig.files import stored
 from tests.rig.runner import Crawled, query
 from tests.rig.sites import page
@@ -42,10 +40,9 @@ def contents(site):
 
 
 @pytest.mark.parametrize("exports", [(LINKS, URLS), (LINKS,)])
-def test_top_lists_every_indexable_page_with_its_text_unknown(imported, exports):
+def test_top_lists_every_indexable_page_with_its_text_unknown(imported, cli, exports):
     site = imported(*exports, origin=SHOP)
-    with analyze(site.db) as audit:
-        top = site.short(list(map(json.loads, top_pages(audit.graph, None, None))))
+    top = site.short(list(map(json.loads, cli("top", site.db).stdout.splitlines())))
     indexable = {url for url, it in site.column("pages", "indexable").items() if it}
     assert len(indexable) > 1
     assert {it["url"]: it["text"] for it in top} == dict.fromkeys(indexable)
@@ -81,14 +78,15 @@ def test_both_exports_in_either_order(imported):
         320,
         None,
     )
-    facts = facts_of(site.db)
-    assert (facts.source, facts.lacks) == ("screaming_frog", ["text", "markup", "sitemaps"])
+    metadata = metadata_of(site.db)
+    assert metadata.source == "screaming_frog"
+    assert {"title", "text", "hreflang", "sitemaps"} & set(metadata.fields) == {"title"}
 
 
 def test_the_links_alone_give_the_same_graph(imported):
     alone, both = imported(LINKS, origin=SHOP), imported(LINKS, URLS, origin=SHOP)
     assert alone.column("pages", "pagerank") == both.column("pages", "pagerank")
-    assert "head" in facts_of(alone.db).lacks
+    assert "title" not in metadata_of(alone.db).fields
 
 
 def test_the_layout_of_2017(imported, caplog):
@@ -188,12 +186,12 @@ def test_what_the_internal_export_adds(imported, tmp_path, caplog):
     assert site.outcome("/new") == ("skipped", "not_imported")
     assert set(site.column("orphans", "kind")) == {"/alone"}
     assert [site.urls["/"]["noindex"], *(it["nofollow"] for it in site.links())] == [1, 1, 1]
-    facts = facts_of(site.db)
-    assert (facts.root, facts.finished) == (f"{ORIGIN}/en/", "2024-05-02T11:00:00+00:00")
-    assert "head" not in facts.lacks
+    metadata = metadata_of(site.db)
+    assert (metadata.root, metadata.finished) == (f"{ORIGIN}/en/", "2024-05-02T11:00:00+00:00")
+    assert "title" in metadata.fields
 
     other_crawl = export(tmp_path / "links.csv", LINK_HEADER, *rows, "Hyperlink,/new,/,200")
-    assert "head" in facts_of(imported(other_crawl, urls).db).lacks
+    assert "title" not in metadata_of(imported(other_crawl, urls).db).fields
     assert f"lacks pages such as {ORIGIN}/new" in caplog.text
 
 

@@ -7,10 +7,11 @@ import pytest
 import zstandard
 from fastwarc.stream_io import BrotliWriter
 
-from crawlgraph import limits
+from crawlgraph.core import limits
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.extraction import EXTRACTOR
-from crawlgraph.store.file import facts_of
+from crawlgraph.store.fields import FIELDS
+from crawlgraph.store.snapshot import metadata_of
 from tests.rig.server import Reply
 from tests.rig.sites import (
     NOINDEX,
@@ -102,10 +103,14 @@ def test_the_facts_and_options(imported):
     site = imported(records, subdomains=True, **options)
     assert set(site.urls) == site.pages == {"/", "/a", "http://blog.site.test/"}
     assert (site.text(), site.urls["/"]["extracted"]) == ("bold", '{"b": "bold"}')
-    facts = facts_of(site.db)
-    assert facts.options == options | {"start": f"{ORIGIN}/", "subdomains": "True"}
-    assert (facts.source, facts.extractor, facts.lacks) == ("warc", EXTRACTOR, ["sitemaps"])
-    assert (facts.started, facts.finished) == (
+    metadata = metadata_of(site.db)
+    assert metadata.options == options | {"start": f"{ORIGIN}/", "subdomains": "True"}
+    assert (metadata.source, metadata.extractor, lacking(metadata)) == (
+        "warc",
+        EXTRACTOR,
+        ["sitemaps"],
+    )
+    assert (metadata.started, metadata.finished) == (
         "2023-01-01T00:00:00+00:00",
         "2025-01-01T00:00:00+00:00",
     )
@@ -245,7 +250,7 @@ def test_a_redirect_that_only_changes_a_dropped_parameter_is_no_loop(imported):
     ],
 )
 def test_the_choice_of_site_and_root(imported, routes, start, root):
-    assert facts_of(imported(routes, start=start).db).root == root
+    assert metadata_of(imported(routes, start=start).db).root == root
 
 
 def test_other_sites_and_a_wrong_start_are_named(imported, caplog):
@@ -271,9 +276,9 @@ def test_the_archived_robots_txt_binds_unless_it_is_ignored(imported, caplog):
 
 def test_a_sitemap_that_was_not_archived_is_no_fault_of_the_site(imported):
     site = imported({"/": page(), "/robots.txt": plain("Sitemap: ORIGIN/sitemap.xml")})
-    assert facts_of(site.db).lacks == ["sitemaps"]
+    assert lacking(metadata_of(site.db)) == ["sitemaps"]
     assert not [row for row in site.report("issues") if "broken" in row["issue"]]
-    assert facts_of(imported({"/": page(), "/sitemap.xml": sitemap("/")}).db).lacks == []
+    assert lacking(metadata_of(imported({"/": page(), "/sitemap.xml": sitemap("/")}).db)) == []
 
 
 def test_the_command_never_overwrites_and_leaves_nothing_when_it_fails(cli, tmp_path):
@@ -296,3 +301,7 @@ def test_the_command_never_overwrites_and_leaves_nothing_when_it_fails(cli, tmp_
     assert {file.name: file.read_bytes() for file in (tmp_path / "new").iterdir()} == {
         "a.db": before
     }
+
+
+def lacking(metadata):
+    return [name for name in FIELDS if name not in metadata.fields]

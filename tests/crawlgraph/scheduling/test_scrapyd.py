@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import socket
 import subprocess
@@ -19,6 +20,7 @@ from crawlgraph.errors import CrawlgraphError
 from crawlgraph.scheduling.client import Scrapyd
 from crawlgraph.scheduling.egg import build_egg
 from crawlgraph.scheduling.job import enter_job
+from crawlgraph.scheduling.login import login_from_environment, own_login, require_login
 from tests.rig.runner import cli_command, environment, query
 from tests.rig.server import Reply
 from tests.rig.sites import page, status
@@ -61,13 +63,19 @@ def running(command, folder, env):
 
 @pytest.fixture(scope="module")
 def ours(tmp_path_factory):
+    """The commands of a test find its data folder, as those of the same user would."""
     env = environment(CRAWLGRAPH_AUTH="for:no-site")
-    with running(cli_command("scrapyd"), tmp_path_factory.mktemp("ours"), env) as scrapyd:
+    with (
+        running(cli_command("scrapyd"), tmp_path_factory.mktemp("ours"), env) as scrapyd,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv("CRAWLGRAPH_DATA", str(scrapyd.data))
         yield scrapyd
 
 
 def curl(scrapyd, service, *fields):
     command = ["curl", "-s", "--noproxy", "*", f"{scrapyd.url}/{service}.json"]
+    command += ["--netrc-file", scrapyd.data / "scrapyd/login"]
     return json.loads(
         subprocess.check_output(command + [part for it in fields for part in ("-d", it)])
     )
@@ -92,12 +100,16 @@ def test_a_weekly_audit_from_cron_to_what_changed(ours, serve, cli, tmp_path):
         "--cron",
         "0 3 * * mon",
     ).stdout
-    assert line.startswith("0 3 * * mon /")
+    assert line.startswith(f"0 3 * * mon env CRAWLGRAPH_DATA={ours.data} /")
     assert not re.search(r"(?<!\\)%|\\\\", line)
     command = line.split(maxsplit=5)[5].replace(r"\%", "%")
     for _ in range(2):
         done = subprocess.run(
-            ["sh", "-c", command], env=environment(), cwd="/", capture_output=True, text=True
+            ["sh", "-c", command],
+            env=environment(CRAWLGRAPH_DATA=""),
+            cwd="/",
+            capture_output=True,
+            text=True,
         )
         assert done.returncode == 0, done.stderr
         server.routes["/a"] = status(404)
@@ -108,7 +120,7 @@ def test_a_weekly_audit_from_cron_to_what_changed(ours, serve, cli, tmp_path):
     assert (site / "latest").resolve() == second.with_suffix("")
     assert "removed" in (site / "latest/changes.csv").read_text()
     assert (first.with_suffix("") / "issues.csv").exists()
-    (stored,) = query(second, "SELECT value FROM facts WHERE name = 'options'")
+    (stored,) = query(second, "SELECT value FROM metadata WHERE name = 'options'")
     assert json.loads(stored["value"])["exclude"] == r"%25|\\'"
     assert not any(it.headers["Authorization"] for it in server.seen)
     assert list((ours.folder / "started-in").iterdir()) == list(tmp_path.iterdir()) == []
@@ -158,7 +170,7 @@ def test_bad_options_and_web_pages_are_turned_away(ours, cli):
         in curl(ours, "schedule", "spider=site", "start=a.test", "maxpages=1")["message"]
     )
     with requests.Session() as session:
-        session.trust_env = False
+        session.trust_env, session.auth = False, own_login(int(ours.url.split(":")[2]))
         for header in ({"Origin": "https://elsewhere.test"}, {"Host": "rebound.test"}):
             assert session.post(f"{ours.url}/addversion.json", headers=header).status_code == 403
     for arguments, said in (
@@ -169,6 +181,32 @@ def test_bad_options_and_web_pages_are_turned_away(ours, cli):
         (["a.test", "--cron", "0 24 * * *"], "'24' is no hour"),
     ):
         assert said in cli("schedule", *arguments, "--scrapyd", ours.url, exits=2).stderr
+
+
+def test_other_users_of_the_machine_cannot_use_it(ours, serve, cli, tmp_path):
+    login = ours.data / "scrapyd/login"
+    assert login.stat().st_mode & 0o077 == 0
+    stranger = {"CRAWLGRAPH_DATA": str(tmp_path)}
+    for command in (["deploy"], ["schedule", "localhost:1"]):
+        assert "wants a login" in cli(*command, "--scrapyd", ours.url, env=stranger, exits=1).stderr
+    password = login.read_text().split()[-1]
+    assert len(password) >= 32
+    assert password not in (ours.folder / "log").read_text()
+
+    elsewhere = serve({})
+    cli("deploy", "--scrapyd", elsewhere.url, exits=1)
+    assert [it.headers["Authorization"] for it in elsewhere.seen] == [None]
+
+
+def test_the_login_lasts_and_gives_way_to_the_users_own(tmp_path, monkeypatch):
+    (tmp_path / "scrapyd").mkdir()
+    logins = []
+    for given in ({}, {"SCRAPYD_USERNAME": "half"}, LOGIN):
+        monkeypatch.setattr(os, "environ", {"CRAWLGRAPH_DATA": str(tmp_path)} | given)
+        require_login(6800)
+        logins.append((login_from_environment(), own_login(6800)))
+    made = logins[0][0]
+    assert logins == [(made, made), (made, made), (("team", "s3cret"), None)]
 
 
 def egg_with(words, mark):

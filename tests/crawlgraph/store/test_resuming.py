@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from analysis import analyze
-from crawlgraph.pipelines.store import BATCH_PAGES
+from crawlgraph.crawl.session import BATCH_PAGES
+from tests.rig.cluster import eventually
 from tests.rig.runner import Crawled, environment, query, run, scrapy_command
 from tests.rig.server import Reply
 from tests.rig.sites import page, redirect, sitemap, tree
@@ -98,7 +99,7 @@ def test_while_a_crawl_runs_a_second_is_refused_and_analysis_sees_a_snapshot(
     with crawling(server, db, 250, delay=0.005) as process, analyze(db) as audit:
         assert "Another crawl is writing" in crawl(server, db=db, exits=1).log
         pages = audit.pages[audit.pages["status"] == 200]
-        assert 0 < len(pages) < len(Crawled(db, server.origin).pages)
+        eventually(lambda: 0 < len(pages) < len(Crawled(db, server.origin).pages))
         links = audit.graph.links.matrix().sum(axis=1)
         assert (links[audit.graph.is_page & ~audit.graph.in_sitemap] >= 3).all()
         assert not audit.summary["complete"]

@@ -1,0 +1,46 @@
+"""Links whose target answers with an error."""
+
+import pandas as pd
+
+from analysis.metrics.coverage import broken
+from analysis.metrics.redirects import redirect_end
+from analysis.model.columns import first_of
+from analysis.model.graph import Graph, look_up
+from analysis.model.issues import HIGH, MEDIUM, Fixer, Report, Ticket, Trait
+from analysis.model.link_rows import distinct_links, link_table
+
+REPORT = Report(
+    "broken_links",
+    20,
+    traits=Trait.IN_LINK | Trait.ON_ANY_PAGE,
+    about=("source", "target", "final_url"),
+)
+
+INTERNAL = REPORT.issue(
+    "broken_link",
+    HIGH,
+    "Visitors who follow the link get an error, and the rank that it carries is wasted.",
+    "Point the link at a page that exists, redirect its target, or remove it.",
+    ticket=Ticket(Fixer.LINKS),
+)
+OUTSIDE = REPORT.issue(
+    "broken_outside_link",
+    MEDIUM,
+    "The link sends visitors to an error on another site.",
+    "Find where the page has moved, or remove the link.",
+    ticket=Ticket(Fixer.LINKS),
+)
+
+
+@REPORT.rows
+def broken_links(graph: Graph) -> pd.DataFrame:
+    leads_nowhere = look_up(broken(graph), redirect_end(graph), False)
+    sources, slots = distinct_links(graph, leads_nowhere[graph.links.target])
+    end = redirect_end(graph)[graph.links.target[slots]]
+    table = link_table(graph, sources, slots)
+    table.insert(2, "final_url", graph.url[end])
+    table.insert(3, "status", graph.status[end])
+    internal = graph.internal[end]
+    return table.assign(
+        issue=first_of([(internal, INTERNAL.name), (~internal, OUTSIDE.name)], len(end))
+    )

@@ -1,0 +1,21 @@
+"""Issues that only a comparison can find: one crawl cannot tell whether a noindex is meant."""
+
+from analysis.model.issues import HEAD, HIGH, Report, Trait
+
+REPORT = Report("changes", 2000, traits=Trait.COMPARISON_ONLY)
+
+_ACCEPT = "If it is meant, accept it with --ignore."
+
+NOINDEX = REPORT.issue(
+    "became_noindex",
+    HIGH,
+    "The page was indexable, and now asks not to be indexed.",
+    f"Remove the noindex. {_ACCEPT}",
+    needs=HEAD,
+)
+BLOCKED = REPORT.issue(
+    "became_blocked",
+    HIGH,
+    "The page was indexable, and robots.txt now blocks it.",
+    f"Allow it in robots.txt. {_ACCEPT}",
+)

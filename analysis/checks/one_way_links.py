@@ -1,0 +1,16 @@
+"""The report of content links that no link returns."""
+
+import pandas as pd
+
+from analysis.metrics.structure.reciprocity import reciprocity
+from analysis.model.graph import Graph
+from analysis.model.issues import Report
+
+REPORT = Report("one_way_links", 200, about=("source", "target"))
+
+
+@REPORT.rows
+def one_way_links(graph: Graph) -> pd.DataFrame:
+    """Those to the highest-ranked pages first, since a link back from there is worth most."""
+    source, target = reciprocity(graph).top
+    return pd.DataFrame({"source": graph.url[source], "target": graph.url[target]}, dtype=object)

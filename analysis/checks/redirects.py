@@ -1,0 +1,58 @@
+"""Redirects that loop, lead nowhere, or take more than one hop."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.metrics.redirects import redirect_chains, spell_chains
+from analysis.model.columns import first_of, nullable_int
+from analysis.model.graph import NONE, Graph, Objects, look_up, numbers
+from analysis.model.issues import HIGH, MEDIUM, Fixer, Report, Ticket
+from crawlgraph.core.items import Reason
+
+REPORT = Report("redirects", 60, target="final_url")
+
+LOOP = REPORT.issue(
+    "redirect_loop",
+    HIGH,
+    "The redirects come round to a URL that they have passed, so no page is ever shown.",
+    "Point the first URL straight at the page that it should show.",
+    ticket=Ticket(Fixer.LINKS, "redirects in a loop"),
+)
+NOWHERE = REPORT.issue(
+    "redirect_without_target",
+    HIGH,
+    "The server answers 3xx with no usable Location, so visitors see an error.",
+    "Send a valid Location header, or serve the page with status 200.",
+)
+CHAIN = REPORT.issue(
+    "redirect_chain",
+    MEDIUM,
+    "Each extra hop slows visitors, and search engines give up on long chains.",
+    "Redirect the first URL straight to the last.",
+)
+
+
+@REPORT.rows
+def redirects(graph: Graph) -> pd.DataFrame:
+    nowhere = (graph.reason == Reason.BAD_LOCATION) & (graph.status != 304)
+    rows = numbers(graph.internal & ((graph.redirect_to != NONE) | nowhere))
+    end, steps = (values[rows] for values in redirect_chains(graph))
+    loop = end == NONE
+    chains = spell_chains(graph, graph.redirect_to, rows)
+    hops = np.where(loop, [len(chain) - 1 for chain in chains], steps).astype(int)
+    final_status = look_up(graph.status, end, 0)
+    issue: Objects = first_of(
+        [(loop, LOOP.name), (nowhere[rows], NOWHERE.name), (hops > 1, CHAIN.name)], len(rows)
+    )
+    return pd.DataFrame(
+        {
+            "url": graph.url[rows],
+            "status": graph.status[rows],
+            "final_url": graph.urls_of(np.where(nowhere[rows], NONE, end)),
+            "final_status": nullable_int(final_status, (final_status != 0) & ~nowhere[rows]),
+            "hops": hops,
+            "loop": loop,
+            "chain": np.array([" -> ".join(chain) for chain in chains], object),
+            "issue": issue,
+        }
+    )

@@ -1,0 +1,89 @@
+"""URLs that have traffic, and that the site serves badly."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.metrics.coverage import is_certain, why_uncertain
+from analysis.metrics.indexability import is_dead
+from analysis.metrics.orphans import orphan_kinds
+from analysis.metrics.reach import click_depth
+from analysis.metrics.redirects import redirect_end
+from analysis.metrics.traffic import MEASURES, credited_traffic, joined_traffic
+from analysis.model.columns import first_of, nullable_int
+from analysis.model.graph import NONE, Graph, look_up, numbers
+from analysis.model.issues import HIGH, LOW, MEDIUM, Fixer, Report, Ticket, Trait
+
+REPORT = Report(
+    "traffic_issues",
+    150,
+    traits=Trait.DEPENDS_ON_COVERAGE,
+    is_wanted=lambda graph: bool(graph.options.traffic),
+)
+
+BROKEN = REPORT.issue(
+    "traffic_to_broken",
+    HIGH,
+    "Visitors or search engines still arrive at a URL that ends in an error.",
+    "Restore the page, or redirect the URL to its nearest replacement.",
+    ticket=Ticket(Fixer.LINKS),
+)
+ORPHANED = REPORT.issue(
+    "traffic_to_orphan",
+    HIGH,
+    "The page draws traffic although no path of links leads to it, and would draw more with one.",
+    "Link to it from related pages.",
+)
+DEEP = REPORT.issue(
+    "traffic_to_deep",
+    MEDIUM,
+    "The page draws traffic from four or more clicks below the root.",
+    "Link to it from a page nearer the root.",
+)
+UNKNOWN = REPORT.issue(
+    "traffic_to_unknown",
+    MEDIUM,
+    "The URL has traffic, but neither links nor sitemaps lead to it: it is an orphan, or gone.",
+    "Crawl again with the traffic file as --urls, to learn which.",
+)
+
+
+@REPORT.rows
+def traffic_issues(graph: Graph) -> pd.DataFrame:
+    kinds, sure, data = orphan_kinds(graph), is_certain(graph), joined_traffic(graph)
+    cut_off = graph.is_page & (kinds.orphan | kinds.unreachable)
+    tables = []
+    for issue, chosen, figures, is_sure in (
+        (BROKEN, is_dead(graph), data.landed, np.ones(graph.count, bool)),
+        (ORPHANED, cut_off & ~is_dead(graph), credited_traffic(graph), sure),
+        (DEEP, kinds.deep, credited_traffic(graph), sure),
+    ):
+        rows = numbers(chosen & np.any([it > 0 for it in figures.values()], axis=0))
+        status = look_up(graph.status, redirect_end(graph)[rows], 0)
+        columns = {
+            "url": graph.url[rows],
+            **{name: nullable_int(values[rows]) for name, values in figures.items()},
+            "final_status": nullable_int(status, redirect_end(graph)[rows] != NONE),
+            "click_depth": nullable_int(click_depth(graph)[rows]),
+            "is_sure": is_sure[rows],
+        }
+        tables.append(pd.DataFrame(columns).assign(issue=issue.name, severity=issue.severity.value))
+    unknown = pd.DataFrame(
+        [{"url": url, **counts} for url, counts in sorted(data.unknown.items()) if counts.total()],
+        columns=["url", *data.landed],
+    )
+    tables.append(
+        unknown.assign(is_sure=not why_uncertain(graph), issue=UNKNOWN.name, severity=MEDIUM.value)
+    )
+    counts = [*MEASURES, "final_status", "click_depth"]
+    table = pd.concat(
+        [it.sort_values(list(data.landed), ascending=False, kind="stable") for it in tables]
+    ).reindex(columns=["issue", "url", *counts, "is_sure", "severity"])
+    table = table.astype(dict.fromkeys(counts, "Int64")).reset_index(drop=True)
+    is_sure = table.pop("is_sure").to_numpy(bool)
+    # What only a crawler asks for costs no visitor anything.
+    of_visitors = [measure for measure in MEASURES if measure != "bot_hits"]
+    is_minor = ~is_sure | (table[of_visitors].sum(axis=1) == 0).to_numpy(bool)
+    return table.assign(
+        severity=table["severity"].mask(is_minor, LOW.value),
+        certainty=first_of([(is_sure, "confirmed"), (~is_sure, "candidate")], len(table)),
+    )

@@ -1,0 +1,120 @@
+"""How much of the site was read, and so how far a finding can be trusted."""
+
+from collections import Counter
+
+import numpy as np
+
+from analysis.model.columns import first_of
+from analysis.model.graph import Graph, Objects, cached
+from crawlgraph.core import urls
+from crawlgraph.core.items import REFUSALS, Reason, Revisit, State
+from crawlgraph.store.links import Mask
+
+_MOST_UNREAD = 0.01
+_CUT_SHORT = {
+    Reason.MAX_PAGES: "left by max_pages",
+    Reason.MAX_DEPTH: "beyond max_depth",
+    Reason.TRAP: "skipped as a trap",
+}
+
+
+@cached
+def refused(graph: Graph) -> Mask:
+    """Turned away, which says nothing of what a visitor would get. Some sites say so with 999."""
+    by_status = np.isin(graph.status, (*REFUSALS, 407)) | (graph.status >= 600)
+    return by_status | (graph.reason == Reason.CHALLENGE) | (graph.reason == Reason.RETRY_LATER)
+
+
+@cached
+def broken(graph: Graph) -> Mask:
+    awaits_last_try = graph.column("revisit") == Revisit.LAST_TRY
+    return (graph.status >= 400) & ~refused(graph) & ~awaits_last_try & (graph.status != 408)
+
+
+@cached
+def unread(graph: Graph) -> Mask:
+    no_answer = (graph.state != State.FETCHED) & (graph.state != State.BLOCKED)
+    of_no_use = refused(graph) | (graph.status >= 500) | (graph.status == 408)
+    of_no_use |= graph.reason == Reason.NOT_IMPORTED  # A redirect to nobody knows where.
+    return graph.internal & ((no_answer & (graph.reason != Reason.ACTION)) | of_no_use)
+
+
+@cached
+def why_not_a_page(graph: Graph) -> Objects:
+    """In one word, for each URL that is not a page."""
+    return first_of(
+        [
+            (graph.is_page, None),
+            (graph.state == State.BLOCKED, "blocked"),
+            (graph.state != State.FETCHED, graph.state),
+            (refused(graph), "refused"),
+            (graph.status >= 400, "error"),
+            ((graph.redirect_to >= 0) | (graph.status >= 300), "redirect"),
+            (np.ones(graph.count, bool), "not_html"),
+        ],
+        graph.count,
+    )
+
+
+@cached
+def why_incomplete(graph: Graph) -> list[str]:
+    reasons = Counter(graph.reason[graph.internal])
+    queued = int((graph.internal & (graph.state == State.QUEUED)).sum())
+    causes = [f"{queued:,} URLs still queued"] if queued else []
+    causes += [f"{reasons[key]:,} URLs {how}" for key, how in _CUT_SHORT.items() if reasons[key]]
+    if not causes and not graph.metadata.finished:
+        causes.append("the crawl stopped before its end")
+    return causes
+
+
+@cached
+def why_uncertain(graph: Graph) -> list[str]:
+    """Why no finding that an unread URL could overturn is confirmed."""
+    missed, known = int(unread(graph).sum()), int(graph.internal.sum())
+    too_many = [f"{missed:,} of {known:,} URLs unread"] if missed > _MOST_UNREAD * known else []
+    return why_incomplete(graph) + too_many
+
+
+@cached
+def uncertain_folders(graph: Graph) -> set[str]:
+    """The first folders of unread URLs. An unread `/blog` may well be the index of `/blog/`."""
+    folders = set()
+    for url in graph.url[unread(graph)]:
+        folders.add(urls.first_folder(url))
+        if len(segments := urls.segments(url)) == 1 and "." not in segments[0]:
+            folders.add(f"/{segments[0]}/")
+    return folders
+
+
+@cached
+def is_certain(graph: Graph, about: Graph | None = None) -> Mask:
+    """Where no unread URL is likely to hold a link that would overturn a finding. With `about`,
+    this is said of the URLs of another crawl."""
+    about = about or graph
+    if why_uncertain(graph):
+        return np.zeros(about.count, bool)
+    folders = uncertain_folders(graph)
+    return np.array([not folders or urls.first_folder(it) not in folders for it in about.url], bool)
+
+
+def unread_by_cause(graph: Graph) -> dict[str, int]:
+    answers = np.where(refused(graph), "refused", "server_error")
+    causes = first_of(
+        [(graph.state == State.FETCHED, answers), (graph.state == State.QUEUED, "queued")],
+        graph.count,
+    )
+    counted = Counter(
+        a or b for a, b in zip(causes[unread(graph)], graph.reason[unread(graph)], strict=True)
+    )
+    return {str(cause): count for cause, count in sorted(counted.items())}
+
+
+def in_words(graph: Graph) -> str:
+    """Why the crawl is complete, or is not."""
+    known, missed = int(graph.internal.sum()), unread_by_cause(graph)
+    if why_incomplete(graph):
+        return f"of {known:,} known URLs, {'; '.join(why_incomplete(graph))}"
+    if not missed:
+        return f"none of the {known:,} URLs that were found is left to read"
+    causes = ", ".join(f"{cause.replace('_', ' ')} {count:,}" for cause, count in missed.items())
+    return f"{sum(missed.values()):,} of the {known:,} URLs that were found are unread ({causes})"

@@ -1,0 +1,42 @@
+"""Pages that are hard or impossible to reach by following links."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.metrics.coverage import unread
+from analysis.metrics.indexability import indexable
+from analysis.metrics.reach import click_depth, inlinks
+from analysis.model.graph import Graph, Objects, cached
+from crawlgraph.core.items import FoundBy
+from crawlgraph.store.links import Ints, Mask
+
+
+class OrphanKinds(NamedTuple):
+    """A mask of URLs for each `kind` of orphans.csv."""
+
+    orphan: Mask
+    unreachable: Mask
+    near_orphan: Mask
+    deep: Mask
+
+
+@cached
+def orphan_kinds(graph: Graph) -> OrphanKinds:
+    """Return the URLs that no link, no path, one link or only a long path leads to."""
+    depth, linked = click_depth(graph), inlinks(graph)
+    may_be_a_page = graph.is_page | (unread(graph) & graph.in_sitemap)
+    # Such as a login page that URLs led to while a session had expired.
+    is_redirected_to = np.isin(np.arange(graph.count), graph.redirect_to)
+    may_be_a_page &= is_redirected_to | (graph.found_by != FoundBy.REDIRECT.value)
+    return OrphanKinds(
+        orphan=may_be_a_page & (linked == 0) & (depth != 0),
+        unreachable=graph.is_page & (linked > 0) & np.isnan(depth),
+        near_orphan=indexable(graph) & (linked == 1) & (depth >= 3),
+        deep=indexable(graph) & (depth >= 4),
+    )
+
+
+def found_by(graph: Graph, rows: Ints) -> Objects:
+    spelled = [",".join(FoundBy(bits).names) for bits in range(2 ** len(FoundBy))]
+    return np.array(spelled, object)[graph.found_by[rows]]

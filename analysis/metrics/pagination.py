@@ -1,0 +1,48 @@
+"""The later pages of a listing, which share its title and stay out of sitemaps by design."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from analysis.model.graph import NONE, Graph, cached, numbers
+from crawlgraph.store.links import Mask
+
+_PLAINLY = re.compile(
+    r"(?:[?&](?:\w*[_-])?(?:paged?|pg|page_?(?:no|num|number|index)|seite|pagina)="
+    r"|/(?:page|seite|pagina)/|/comment-page-)0*(?:[2-9]|[1-9]\d+)(?:[/?&.]|$)"
+    r"|[?&](?:start|offset|skip)=0*[1-9]\d*(?:&|$)",
+    re.IGNORECASE,
+)
+_PAGE_NUMBER = re.compile(
+    r"[?&](?:p|from|[^=&]*page[^=&]*)=\d+$|(?:[/_-]?(?:page|p)[/_-]?|[/_-])\d+(?:/|\.html?)?$",
+    re.IGNORECASE,
+)
+
+
+@cached
+def is_later_page(graph: Graph) -> Mask:
+    """Either the URL plainly says so, or it is another page's URL with a number added, and has
+    that page's title or follows on by `rel=next` or `prev`. A manual chains all its chapters in
+    that way, so the relation by itself says too little."""
+    urls, pages = graph.url, graph.pages
+    later = np.zeros(graph.count, bool)
+    later[pages] = [bool(_may_say_so(url) and _PLAINLY.search(url)) for url in urls[pages]]
+    follows_on = graph.column("prev").astype(bool) | np.isin(np.arange(graph.count), graph.next)
+    shares_a_title = pd.Series(graph.title, dtype=object).duplicated(keep=False).to_numpy()
+    for page in numbers(graph.is_page & ~later & (follows_on | shares_a_title)).tolist():
+        url = urls[page]
+        if number := _PAGE_NUMBER.search(url, url.index("/", 8)):
+            firsts = (graph.number(url[: number.start()] + end) for end in ("", "/", ".html"))
+            later[page] = any(
+                it != NONE
+                and graph.is_page[it]
+                and (follows_on[page] or graph.title[it] == graph.title[page])
+                for it in firsts
+            )
+    return later
+
+
+def _may_say_so(url: str) -> bool:
+    """Far quicker than the pattern, which has to be tried at every character."""
+    return "?" in url or "&" in url or "pag" in (lower := url.lower()) or "seite" in lower

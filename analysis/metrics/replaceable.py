@@ -1,0 +1,128 @@
+"""Links that can be pointed at another URL with nothing lost for a visitor."""
+
+import re
+from urllib.parse import unquote
+
+import numpy as np
+import pycountry
+
+from analysis.metrics.canonicals import honoured
+from analysis.metrics.indexability import indexable
+from analysis.metrics.pagination import is_later_page
+from analysis.metrics.redirects import redirect_end
+from analysis.metrics.similarity.texts import texts
+from analysis.model.graph import NONE, Graph, cached, chain_ends, look_up, numbers
+from analysis.model.url_spelling import locale_and_rest, meaningful_parameters, stem
+from crawlgraph.core import text, urls
+from crawlgraph.core.items import Reason
+from crawlgraph.store.links import Ints, Mask
+
+_PERMANENT = (301, 308)
+_LOGIN = re.compile(
+    r"(user |customer |member |wp )?(log ?[io]n|sign ?(in|up)|o?auth2?|sso|register|my ?account"
+    r"|anmeld(en|ung)|mein konto|connexion|se connecter|mon compte|iniciar sesi[oó]n|acceso|acceder"
+    r"|mi cuenta|accedi|entrar|inloggen|logga in|zaloguj|вход|войти)( required| to .*| or .*)?"
+)
+_AFFILIATE = re.compile(
+    "go|goto|out|r|ref|refer(ral)?|recommends?|aff(iliates?)?|invite|click|track|discount|coupon"
+)
+_NAMES_THE_PAGE = re.compile(
+    r"(?!.*aff)(p|.*id|page_?name|slug|name|title|route|path|cat|product|article)"
+)
+_VIEW = re.compile(
+    "sort(by|ed)?|order(by)?|filter|view|print(able)?|amp|m|mobile|page|size|colou?r|currency|lang"
+)
+_MARKS_A_COPY = re.compile("old|new|copy|dup(licate)?|alt|alias|legacy")
+_HOME: tuple[list[str], ...] = ([], ["home"], ["homepage"], ["start"])
+
+
+def _dropped_parameters(url: str, other: str) -> set[str]:
+    return {name.lower() for name, _ in meaningful_parameters(url) - meaningful_parameters(other)}
+
+
+def _is_a_login(graph: Graph, number: int) -> bool:
+    title = re.split(r" [|–—·-] ", graph.title[number] or "")[0]
+    names = (*stem(graph.url[number]), title, graph.column("h1")[number] or "")
+    return any(_LOGIN.fullmatch(" ".join(text.words(name))) for name in names)
+
+
+def _is_affiliated(parts: list[str]) -> bool:
+    return len(parts) > 1 and _AFFILIATE.fullmatch(parts[0]) is not None
+
+
+def _is_a_move(graph: Graph, number: int, end_number: int) -> bool:
+    """Whether a redirect does nothing but lead to the page's new address."""
+    url, end = graph.url[number], graph.url[end_number]
+    (locale, here), (end_locale, there) = locale_and_rest(url), locale_and_rest(end)
+    dropped = _dropped_parameters(url, end)
+    if locale != end_locale:  # Another visitor may be sent to another language.
+        return False
+    if here == there:
+        return not dropped
+    asks_to_come_back = bool(here) and urls.path(url).rstrip("/") in unquote(end.partition("?")[2])
+    if asks_to_come_back or _is_affiliated(here) or _is_a_login(graph, end_number):
+        return False
+    # A redirect to the home page hides that a page is gone; it names no replacement.
+    return (bool(there) or here in _HOME) and all(map(_NAMES_THE_PAGE.fullmatch, dropped))
+
+
+def _is_the_same_page(graph: Graph, variant: int) -> bool:
+    """Whether a variant shows what its canonical shows, and not an option of it."""
+    canonical = honoured(graph)[variant]
+    url, other = graph.url[variant], graph.url[canonical]
+    (locale, here), (other_locale, there) = locale_and_rest(url), locale_and_rest(other)
+    if locale != other_locale or _dropped_parameters(url, other) or is_later_page(graph)[variant]:
+        return False
+    if here == there:
+        return True
+    if not (here and there):
+        return here in _HOME
+    own = [
+        part
+        for before, part in zip(["", *here], here, strict=False)
+        if part not in there and before != "collections"
+    ]
+    is_a_market = here[0] not in there and pycountry.countries.get(name=here[0].replace("-", " "))
+    if is_a_market or _is_affiliated(here) or any(map(_VIEW.fullmatch, text.words(" ".join(own)))):
+        return False
+    return here[-1] == there[-1] or (
+        _is_another_name(here, there) and _reads_the_same(graph, variant, canonical)
+    )
+
+
+def _is_another_name(here: list[str], there: list[str]) -> bool:
+    """Not so in /shirt/large, /shirt/red beside /shirt/blue, or /tea-500g beside /tea-100g."""
+    words, other_words = set(text.words(here[-1])), set(text.words(there[-1]))
+    if words & other_words:
+        return all(map(_MARKS_A_COPY.fullmatch, words ^ other_words))
+    return len(here) == 1 or here[:-1] not in (there, there[:-1])
+
+
+def _reads_the_same(graph: Graph, one: int, other: int) -> bool:
+    number = texts(graph).number
+    return number[one] == number[other] != NONE and graph.title[one] == graph.title[other]
+
+
+@cached
+def is_needless_variant(graph: Graph) -> Mask:
+    needless = honoured(graph) != NONE
+    needless[needless] = [_is_the_same_page(graph, page) for page in numbers(needless).tolist()]
+    return needless
+
+
+@cached
+def better_target(graph: Graph) -> Ints:
+    """For each URL, the indexable page that a link to it could name instead."""
+    # A hop has a detail if it leads to a place within a page, which the stored URL lacks.
+    is_a_hop = (
+        np.isin(graph.status, _PERMANENT)
+        & (graph.reason != Reason.COOKIE)
+        & ~graph.column("detail").astype(bool)
+    )
+    end = chain_ends(np.where(is_a_hop, graph.redirect_to, NONE))[0]
+    moved = graph.internal & (graph.redirect_to != NONE) & (end == redirect_end(graph))
+    moved &= look_up(indexable(graph) | is_needless_variant(graph), end, False)
+    moved[moved] = [_is_a_move(graph, it, end[it]) for it in numbers(moved).tolist()]
+    better = np.where(moved, end, NONE)
+    variant = np.where(moved, end, np.arange(graph.count))
+    return np.where(is_needless_variant(graph)[variant], honoured(graph)[variant], better)

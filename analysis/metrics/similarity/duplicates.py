@@ -1,0 +1,80 @@
+"""Groups of duplicates: which page to keep, and why they arose."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.metrics.canonicals import named_canonical
+from analysis.metrics.indexability import indexable
+from analysis.metrics.reach import inlinks
+from analysis.metrics.similarity.causes import Cause, cause
+from analysis.metrics.similarity.groups import groups
+from analysis.metrics.similarity.texts import texts
+from analysis.model.graph import NONE, Graph, cached
+from crawlgraph.store.links import Ints, Mask
+
+
+@dataclass(frozen=True)
+class Group:
+    keep: int
+    others: list[int]
+    cause: Cause
+
+    @property
+    def members(self) -> list[int]:
+        return [self.keep, *self.others]
+
+
+@cached
+def duplicate_groups(graph: Graph) -> list[Group]:
+    """The largest first."""
+    found = [_group(graph, members) for members in groups(graph).members.values()]
+    return sorted(found, key=lambda group: (-len(group.others), group.keep))
+
+
+def _group(graph: Graph, members: list[int]) -> Group:
+    keep = _keep(graph, members)
+    others = sorted(page for page in members if page != keep)
+    return Group(keep, others, cause(graph, keep, others))
+
+
+def _keep(graph: Graph, members: list[int]) -> int:
+    is_indexable, canonical, linked = indexable(graph), named_canonical(graph), inlinks(graph)
+    named = Counter(int(canonical[page]) for page in members if canonical[page] != page)
+    return max(
+        members,
+        key=lambda page: (is_indexable[page], named[page], linked[page], -graph.tie_break[page]),
+    )
+
+
+def true_copies(graph: Graph, group: Group) -> list[Group]:
+    """Among pages that share only a template, those that really are one page twice."""
+    same: dict[tuple[int, str | None], list[int]] = {}
+    for page in group.members if group.cause is Cause.TEMPLATE else ():
+        same.setdefault((texts(graph).number[page], graph.title[page]), []).append(page)
+    return [_group(graph, members) for members in same.values() if len(members) > 1]
+
+
+@cached
+def merges_into(graph: Graph) -> Ints:
+    """The `keep` of each duplicate that is directly similar to it; NONE for other URLs."""
+    into = np.full(graph.count, NONE, np.int32)
+    text, joins, options = texts(graph), groups(graph).joins, graph.options
+    for group in duplicate_groups(graph):
+        for twins in true_copies(graph, group):
+            into[twins.others] = twins.keep
+        for page in group.others if group.cause is not Cause.TEMPLATE else ():
+            if options.near_bits is not None:
+                is_similar = text.distance(page, group.keep) <= options.near_bits
+            else:
+                is_joined = group.keep in joins[page]
+                is_similar = is_joined or text.similarity(page, group.keep) >= options.similarity
+            into[page] = group.keep if is_similar else NONE
+    return into
+
+
+@cached
+def distinct(graph: Graph) -> Mask:
+    """Indexable, and not a mere copy of another page: where most findings matter."""
+    return indexable(graph) & (merges_into(graph) == NONE)

@@ -1,0 +1,165 @@
+"""Which URL of the crawl each row of a traffic file is about, and which page gets the credit."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from analysis.metrics.canonicals import honoured
+from analysis.metrics.redirects import redirect_end
+from analysis.model.graph import NONE, Floats, Graph, cached, look_up
+from analysis.model.url_spelling import without_tracking
+from crawlgraph.core import urls
+from crawlgraph.core.site import Site
+from crawlgraph.importers.traffic import Traffic, TrafficKind, read_traffic
+from crawlgraph.store.links import Ints
+
+logger = logging.getLogger(__name__)
+
+MEASURES = ("clicks", "impressions", "sessions", "bot_hits")
+
+
+@dataclass
+class Joined:
+    landed: dict[str, Floats] = field(default_factory=dict)
+    """By measure, on the very URL that the file names. NaN where it names none."""
+    unknown: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """By URL that the crawl does not know, and then by measure."""
+    files: list[dict[str, Any]] = field(default_factory=list)
+    """How well each matched."""
+
+
+@cached
+def joined_traffic(graph: Graph) -> Joined:
+    result = Joined()
+    read: list[Traffic] = []
+    for path in graph.options.traffic:
+        if (traffic := read_traffic(path)) in read:
+            logger.warning("%s holds the same counts as an earlier file, and is left out.", path)
+        else:
+            read.append(traffic)
+            _join(graph, path, traffic, result)
+    result.landed = {name: result.landed[name] for name in MEASURES if name in result.landed}
+    return result
+
+
+def _join(graph: Graph, path: Path, traffic: Traffic, result: Joined) -> None:
+    options = graph.crawl_options
+    site = Site(graph.metadata.root or "http://site/", options.subdomains, options.drop_params)
+    hrefs = {href for counts in traffic.counts.values() for href in counts}
+    named = {href: url for href in hrefs if (url := urls.try_resolve(href, site.root))}
+    moved = _other_origin(site, list(named.values()))
+    if moved:
+        named = {
+            href: graph.origin + urls.path_and_query(url) if urls.origin(url) == moved else url
+            for href, url in named.items()
+        }
+    named = {href: site.clean(url) for href, url in named.items()}
+    is_loose = traffic.kind is TrafficKind.GA4
+    number = {href: _match(graph, site, url, is_loose) for href, url in named.items()}
+    for measure, counts in traffic.counts.items():
+        landed = result.landed.setdefault(measure, np.full(graph.count, np.nan))
+        # A log holds every hit, while an export stops after its top rows.
+        if traffic.kind is TrafficKind.ACCESS_LOG:
+            landed[np.isnan(landed)] = 0
+        for href, count in counts.items():
+            if (known := number.get(href, NONE)) != NONE:
+                landed[known] = count if np.isnan(landed[known]) else landed[known] + count
+            elif href in named and named[href] in site:
+                result.unknown[named[href]][measure] += count
+    measure = min(traffic.counts, key=MEASURES.index)
+    counts = traffic.counts[measure]
+    matched = {href for href, known in number.items() if known != NONE}
+    result.files.append(
+        {
+            "file": path.name,
+            "kind": traffic.kind.value,
+            "urls": len(hrefs),
+            "matched_urls": len(matched),
+            "measure": measure,
+            "total": sum(counts.values()),
+            "matched": sum(count for href, count in counts.items() if href in matched),
+            "matched_by_path_from": moved,
+        }
+    )
+
+
+def _other_origin(site: Site, named: list[str]) -> str | None:
+    """A staging copy has no traffic of its own, so it is given the live site's."""
+    if not named or any(url in site for url in named):
+        return None
+    return Counter(map(urls.origin, sorted(named))).most_common(1)[0][0]
+
+
+def _match(graph: Graph, site: Site, url: str, is_loose: bool) -> int:
+    """The URL itself; else without tracking; else on the root's scheme and host."""
+    forms = [url, without_tracking(url)]
+    if url in site and _bare_host(url) == _bare_host(site.root):
+        forms += [graph.origin + urls.path_and_query(form) for form in forms]
+    if is_loose:
+        bare, mark, query = url.partition("?")
+        twin = bare[:-1] if bare.endswith("/") else f"{bare}/"
+        forms += [twin + mark + query, bare, twin]
+    known = [
+        it for it in map(graph.number, dict.fromkeys(forms)) if it != NONE and graph.internal[it]
+    ]
+    # GA4 drops trailing slashes, so there a page is a likelier match than an error.
+    pages = [it for it in known if graph.is_page[it]] if is_loose else []
+    return [*pages, *known, NONE][0]
+
+
+def _bare_host(url: str) -> str:
+    return urls.host(url).removeprefix("www.")
+
+
+@cached
+def credited_to(graph: Graph) -> Ints:
+    """The final canonical page of each URL, or else the end of its redirects within the site."""
+    own, end = np.arange(graph.count, dtype=np.int32), redirect_end(graph)
+    end = np.where(look_up(graph.internal, end, False), end, own)
+    return np.where(honoured(graph)[end] != NONE, honoured(graph)[end], end)
+
+
+@cached
+def credited_traffic(graph: Graph) -> dict[str, Floats]:
+    def gather(landed: Floats) -> Floats:
+        is_known = ~np.isnan(landed)
+        to = credited_to(graph)[is_known]
+        has_any = np.bincount(to, minlength=graph.count) > 0
+        return np.where(has_any, np.bincount(to, landed[is_known], graph.count), np.nan)
+
+    return {measure: gather(landed) for measure, landed in joined_traffic(graph).landed.items()}
+
+
+def visit_measure(graph: Graph) -> str | None:
+    """What findings are weighed by: clicks, or without them sessions."""
+    return next((it for it in ("clicks", "sessions") if it in joined_traffic(graph).landed), None)
+
+
+def visits(graph: Graph, landed: bool = False) -> Floats:
+    """By that measure; 0 where none is known."""
+    measure = visit_measure(graph)
+    if measure is None:
+        return np.zeros(graph.count)
+    return np.nan_to_num(
+        (joined_traffic(graph).landed if landed else credited_traffic(graph))[measure]
+    )
+
+
+def all_visits(graph: Graph) -> int:
+    return sum(
+        it["total"] for it in joined_traffic(graph).files if it["measure"] == visit_measure(graph)
+    )
+
+
+def visits_at(graph: Graph, named: Collection[str]) -> int:
+    """What lands on these URLs or is credited to them, each visit counted once."""
+    number, is_named = graph.numbers_at(named), np.zeros(graph.count, bool)
+    is_named[number[number != NONE]] = True
+    known = visits(graph, landed=True)[is_named | is_named[credited_to(graph)]].sum()
+    unknown, measure = joined_traffic(graph).unknown, visit_measure(graph) or ""
+    return int(known) + sum(unknown[url][measure] for url in named if url in unknown)

@@ -1,0 +1,234 @@
+"""A crawl, loaded once as arrays. Every analysis is a function of this."""
+
+import copy
+import functools
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.model.addresses import meanings, shortened
+from analysis.model.memory import give_back_memory
+from analysis.model.options import AnalysisOptions
+from crawlgraph.core import urls
+from crawlgraph.core.declarations import parse_options
+from crawlgraph.core.items import FoundBy, State
+from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.shortest_paths import edges
+from crawlgraph.store.fields import ANSWERS, DOCUMENTS, JSON
+from crawlgraph.store.links import Ints, Mask
+from crawlgraph.store.reader import Reader
+
+Objects = NDArray[np.object_]
+Floats = NDArray[np.float64]
+
+NONE = -1
+"""In an array of URL numbers: no URL."""
+
+_LARGE = 200_000
+"""URLs from which the memory that an analysis has freed is worth giving back."""
+
+_DECODERS = {
+    column.name: column.kind.decode
+    for column in (*ANSWERS.columns, *DOCUMENTS.columns)
+    if column.kind is JSON
+}
+"""Lists and maps are kept as JSON until they are asked for, since that takes far less memory."""
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Graph:
+    """Every known URL, internal or not, has a number. They are numbered in the order of their
+    URLs, so that nothing depends on the order in which answers arrived. An array has one value
+    for each URL unless it says otherwise."""
+
+    def __init__(self, reader: Reader, options: AnalysisOptions):
+        self.reader = reader
+        self.metadata = reader.metadata
+        self.options = options
+        self.memo: dict[tuple[object, ...], Any] = {}
+
+        known = reader.urls()
+        self.count = len(known["url"])
+        by_url = np.array(sorted(range(self.count), key=list(known["url"]).__getitem__), np.int32)
+        self._number_of_id = np.full(self.count + 1, NONE, np.int32)
+        self._number_of_id[by_url + 1] = np.arange(self.count)
+        self._columns = {name: known.pop(name)[by_url] for name in list(known)}
+        self.is_page: Mask = np.zeros(self.count, bool)
+        documents = reader.documents()
+        places = self.numbers_of(documents.pop("id"))
+        self.is_page[places] = True
+        self.pages = numbers(self.is_page)
+        self._of_pages = list(documents)
+        for name in self._of_pages:
+            self._columns[name] = _blank(documents[name].dtype, self.count)
+            self._columns[name][places] = documents.pop(name)
+
+        self.url: Objects = self._columns["url"]
+        self.state: Objects = self._columns["state"]
+        self.reason: Objects = self._columns["reason"]
+        self.internal: Mask = self._columns["internal"]
+        self.found_by: Ints = self._columns["found_by"]
+        self.in_sitemap: Mask = self.found_by & FoundBy.SITEMAP.value != 0
+        self.status: Ints = np.nan_to_num(self._columns.pop("status")).astype(np.int32)
+        """0 where there is no answer."""
+        self.redirect_to = self.numbers_of(self._columns["redirect_to"])
+        self.root = self.number(self.metadata.root)
+        self.origin = urls.origin(self.metadata.root) if self.metadata.root else ""
+        self._name_columns_of_pages()
+
+        # A crawl may have stored one anchor twice; sorting them also fixes their numbers.
+        stored = reader.anchors()
+        anchors = pd.DataFrame(stored).groupby(["anchor", "rel", "nofollow"])
+        self.anchors = anchors.size().index.to_frame(index=False)
+        """By anchor number: `anchor`, `rel` and `nofollow`."""
+        self.anchor_words: Objects = self.anchors["anchor"].to_numpy(object)
+        links = reader.links().renumbered(by_url, self._number_of_id[1:])
+        self.links = replace(links, anchor=np.array(anchors.ngroup(), np.int32)[links.anchor])
+        self.nofollow: Mask = self.anchors["nofollow"].to_numpy(bool)[self.links.anchor]
+        """By slot."""
+        self.scripted: Mask = stored["scripted"][links.anchor]
+        """By slot: without JavaScript, the page has no link to the target."""
+
+    def _name_columns_of_pages(self) -> None:
+        self.canonical = self.numbers_of(self._columns["canonical"])
+        self.next = self.numbers_of(self._columns["next"])
+        self.noindex: Mask = self._columns["noindex"]
+        self.word_count = self.column("word_count")
+        self.title = self.column("title")
+
+    def numbers_of(self, ids: NDArray[Any]) -> Ints:
+        return self._number_of_id[ids.astype(np.int32)]
+
+    def number(self, url: str | None) -> int:
+        place = bisect_left(self.url, url) if url else self.count
+        return place if place < self.count and self.url[place] == url else NONE
+
+    def find(self, typed: str) -> int:
+        """Return the number of a URL or path as a user writes it, or NONE."""
+        known = map(self.number, meanings(self.metadata.root, typed))
+        return next((number for number in known if number != NONE), NONE)
+
+    def short(self, url: str) -> str:
+        """Return a URL as a sentence shows it: without the root's origin."""
+        return shortened(self.metadata.root, url)
+
+    def numbers_at(self, spelled: Iterable[str]) -> Ints:
+        return self._index.get_indexer(pd.Index(spelled, dtype=object)).astype(np.int32)
+
+    @functools.cached_property
+    def _index(self) -> "pd.Index[Any]":
+        return pd.Index(self.url, dtype=object)
+
+    def column(self, name: str) -> NDArray[Any]:
+        """Return a field of `PageItem` or `Document` for every URL. Where a URL has no value, it
+        is None, or 0 for a count, or False for a flag."""
+        values = self._columns[name]
+        if decode := _DECODERS.get(name):
+            return np.fromiter((it and decode(it) for it in values), object, self.count)
+        return values
+
+    def text(self, page: int) -> str:
+        return self.reader.text(int(self._columns["id"][page]))
+
+    def urls_of(self, numbers: Ints) -> Objects:
+        return cast(Objects, look_up(self.url, numbers, None))
+
+    @functools.cached_property
+    def hreflang(self) -> pd.DataFrame:
+        """`page`, `code` and `target`, the first and last as URL numbers."""
+        stored = self.reader.hreflang()
+        table = stored.assign(
+            **{end: self.numbers_of(stored[end].to_numpy()) for end in ("page", "target")}
+        )
+        return table.sort_values(["page", "code", "target"], ignore_index=True)
+
+    @functools.cached_property
+    def crawl_options(self) -> CrawlOptions:
+        return parse_options(CrawlOptions, {"start": "site", **self.metadata.options})
+
+    @functools.cached_property
+    def tie_break(self) -> Ints:
+        """For breaking ties: the shortest URL has the lowest value, and then the lowest URL."""
+        lengths = np.fromiter(map(len, self.url), np.int32, self.count)
+        return np.argsort(np.argsort(lengths, kind="stable")).astype(np.int32)
+
+    def draft(self) -> "Graph":
+        """A copy to edit, with nothing worked out yet. What has ceased to be a page loses its
+        document and its links."""
+        draft, is_page = copy.copy(self), self.is_page
+        draft.memo, draft.pages = {}, numbers(is_page)
+        for name in ("is_page", "status", "redirect_to", "state", "reason"):
+            setattr(draft, name, getattr(self, name).copy())
+        draft._columns = self._columns | {
+            name: np.where(is_page, self._columns[name], _blank(self._columns[name].dtype, 1))
+            for name in self._of_pages
+        }
+        draft._name_columns_of_pages()
+        draft.hreflang = self.hreflang[is_page[self.hreflang["page"].to_numpy(np.int32)]]
+        held = edges(draft.pages, draft.pages, self.count).astype(np.int32) @ self.links.page_blocks
+        draft.links = replace(self.links, page_blocks=held)
+        return draft
+
+    def set_status(self, edited: Ints, status: int, redirect_to: int = NONE) -> None:
+        """On a draft: these URLs now answer with an error or a redirect."""
+        self.status[edited], self.redirect_to[edited], self.is_page[edited] = (
+            status,
+            redirect_to,
+            False,
+        )
+        self.state[edited], self.reason[edited] = State.FETCHED, None
+
+
+def _blank(kind: np.dtype[Any], count: int) -> NDArray[Any]:
+    """What a URL that is no page has in the columns of pages."""
+    return np.full(count, None if kind.hasobject else 0, kind)
+
+
+def cached(analysis: Callable[Concatenate[Graph, P], R]) -> Callable[Concatenate[Graph, P], R]:
+    """Compute a result once for each graph. Callers share it, and so must not change it."""
+
+    @functools.wraps(analysis)
+    def remembered(graph: Graph, /, *arguments: P.args, **named: P.kwargs) -> R:
+        key = (remembered, arguments, *named.items())
+        if key not in graph.memo:
+            graph.memo[key] = analysis(graph, *arguments, **named)
+            if graph.count > _LARGE:
+                give_back_memory()
+        return cast(R, graph.memo[key])
+
+    return remembered
+
+
+def forget(graph: Graph, *analyses: Callable[..., object]) -> None:
+    """Give back the memory of bulky results. They are computed again if they are asked for."""
+    graph.memo = {key: result for key, result in graph.memo.items() if key[0] not in analyses}
+    give_back_memory()
+
+
+def numbers(mask: Mask) -> Ints:
+    return np.flatnonzero(mask).astype(np.int32)
+
+
+def look_up(values: NDArray[Any], places: Ints, otherwise: object) -> NDArray[Any]:
+    """`values[places]`, with `otherwise` where a place is NONE."""
+    return np.append(values, np.array([otherwise], values.dtype))[places]
+
+
+def chain_ends(step: Ints) -> tuple[Ints, Ints]:
+    """Where each chain of pointers ends, or NONE if it loops; and its number of steps."""
+    moves = step != NONE
+    end = np.where(moves, step, np.arange(len(step), dtype=np.int32))
+    steps = moves.astype(np.int32)
+    moving = numbers(moves)
+    for _ in range(len(moving).bit_length()):  # Each round doubles the steps taken.
+        moving = moving[moves[end[moving]]]
+        steps[moving] += steps[end[moving]]
+        end[moving] = end[end[moving]]
+    return np.where(moves[end], NONE, end), steps

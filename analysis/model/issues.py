@@ -1,0 +1,147 @@
+"""How a check declares its report and its issues. Nothing else keeps a list of either."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, Flag, StrEnum, auto
+from typing import Any
+
+import pandas as pd
+
+from analysis.model.graph import Graph
+from crawlgraph.store.fields import FIELDS, SITEMAPS
+
+Build = Callable[[Graph], pd.DataFrame]
+
+
+class Severity(StrEnum):
+    """How much harm an issue does, the worst first."""
+
+    HIGH = "high"
+    MEDIUM = "medium"
+    LOW = "low"
+
+
+HIGH, MEDIUM, LOW = Severity
+SEVERITIES = [severity.value for severity in Severity]
+
+
+@dataclass(frozen=True)
+class Needs:
+    """Stored fields without which a check is not run, and their name in a sentence."""
+
+    words: str
+    fields: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if unknown := set(self.fields) - set(FIELDS):
+            raise ValueError(f"{min(unknown)!r} is not a stored field.")
+
+    def are_met(self, *graphs: Graph) -> bool:
+        """Return whether each of these crawls recorded all the fields."""
+        return all(set(self.fields) <= set(graph.metadata.fields) for graph in graphs)
+
+
+TEXT = Needs("the text of pages", ("text",))
+WORD_COUNTS = Needs(TEXT.words, ("word_count",))
+HEAD = Needs("titles, canonicals and robots directives", ("title", "canonical", "noindex"))
+MARKUP = Needs("the markup of pages", ("hreflang", "structured_data"))
+SITEMAP_ENTRIES = Needs("sitemaps", (SITEMAPS,))
+
+
+class Trait(Flag):
+    """What a comparison of two crawls, or `explain`, must know about an issue."""
+
+    NONE = 0
+    IN_LINK = auto()
+    """The fault is in a link, from the finding's URL to its target."""
+    ON_ANY_PAGE = auto()
+    """It is looked for on pages that are not indexable too."""
+    DEPENDS_ON_COVERAGE = auto()
+    """An unread URL elsewhere on the site could overturn it."""
+    DEPENDS_ON_TEXT = auto()
+    """Crawls that choose the main text in different ways may disagree on it."""
+    FOLLOWS_FROM_DEPTH = auto()
+    """What moved its page further from the root is its cause too."""
+    RESOLVED_BY_CANONICAL = auto()
+    """It is mended, and not just hidden, when its page gets an honoured canonical."""
+    COMPARISON_ONLY = auto()
+    """It takes two crawls to find."""
+
+
+class Fixer(Enum):
+    """The modules of `analysis.fixes`, which turn findings into tickets."""
+
+    LINKS = auto()
+    ORPHANS = auto()
+    DUPLICATES = auto()
+    SITEMAPS = auto()
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """How the findings of an issue become rows of fixes.csv."""
+
+    fixer: Fixer
+    because: str = ""
+    """What is wrong with the URL, following on from "It". If empty, the fixer words it."""
+    edit: str = ""
+    """What to do about `{urls}`. If empty, the fixer words it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Issue:
+    """One kind of fault. `Report.issue` makes it."""
+
+    report: "Report"
+    name: str
+    severity: Severity
+    """At most: a finding is milder if its row has a milder `severity`."""
+    why: str
+    how_to_fix: str
+    needs: Needs | None = None
+    """What it needs besides what its report does."""
+    traits: Trait = Trait.NONE
+    ticket: Ticket | None = None
+    change: str = "issue"
+    """In changes.csv it is `new_` or `resolved_` this. Issues that share another word than
+    "issue" are one finding there."""
+    extent: Callable[[Graph], int] | None = None
+    """How many pages it harms, for the health score, where that is more than it has findings."""
+
+    def unmet_need(self, *graphs: Graph) -> Needs | None:
+        """Return what one of these crawls lacks for the check to run, if anything."""
+        needs = filter(None, [self.report.needs, self.needs])
+        return next((it for it in needs if not it.are_met(*graphs)), None)
+
+
+@dataclass(eq=False)
+class Report:
+    """One CSV file. A row whose `issue` cell is filled is a finding."""
+
+    name: str
+    order: int = 1000
+    """Its place among the sheets of the workbook, and in the manual."""
+    needs: Needs | None = None
+    traits: Trait = Trait.NONE
+    """Those that all its issues have."""
+    about: tuple[str, ...] = ("url",)
+    """The columns that `--ignore` looks at. The first is the URL to edit, and gives the segment."""
+    target: str = "target"
+    """The column, if it has it, of the other URL that a finding concerns."""
+    together: str | None = None
+    """The column that groups rows which are findings only while there are two of them."""
+    is_wanted: Callable[[Graph], bool] = lambda _: True
+    """Whether the options and the size of the site ask for it."""
+    issues: list[Issue] = field(default_factory=list, init=False)
+    build: Build = field(init=False)
+
+    def issue(self, *words: Any, traits: Trait = Trait.NONE, **more: Any) -> Issue:
+        """Declare an issue of this report, by the fields of `Issue` from `name` on."""
+        more["traits"] = traits | self.traits
+        self.issues.append(Issue(self, *words, **more))
+        return self.issues[-1]
+
+    def rows(self, build: Build) -> Build:
+        """Decorate the function that returns the report's rows."""
+        self.build = build
+        return build

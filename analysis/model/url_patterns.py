@@ -1,0 +1,33 @@
+"""A URL or a path as a user writes one, in which `*` matches anything."""
+
+import re
+from dataclasses import dataclass
+
+from crawlgraph.core import urls
+
+ANY = "*"
+
+
+@dataclass(frozen=True)
+class Pattern:
+    regex: re.Pattern[str]
+
+    def covers(self, url: object) -> bool:
+        """Whether it matches the whole of the URL, or of its path and query."""
+        if not isinstance(url, str):
+            return False
+        return bool(self.regex.fullmatch(url) or self.regex.fullmatch(urls.path_and_query(url)))
+
+
+def parse_pattern(text: str) -> Pattern:
+    """Raises ValueError with what the text must be."""
+    if not text.lower().startswith(("/", ANY, "http://", "https://")):
+        raise ValueError(f"the pattern {text!r} must start with /, * or http")
+    # Spelled as the crawl spells URLs, so that /café matches /caf%C3%A9.
+    if text.startswith(ANY):
+        text = urls.path_and_query(urls.try_resolve(f"http://site/{text}") or "")[1:]
+    elif text.startswith("/"):
+        text = urls.path_and_query(urls.try_resolve(f"http://site{text}") or "")
+    elif not urls.host(f"{text}/").endswith(ANY):
+        text = urls.try_resolve(text) or text
+    return Pattern(re.compile(".*".join(map(re.escape, text.split(ANY)))))

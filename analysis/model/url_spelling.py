@@ -1,0 +1,47 @@
+"""What the spelling of a URL says of it."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from urllib.parse import parse_qsl, unquote
+
+from crawlgraph.core import urls
+
+_TRACKING = re.compile(
+    r"(utm|itm|mtm|pk|hsa|gad|pr)_.*|[gd]clid|[gw]braid|fbclid|msclkid|yclid|ttclid|twclid|srsltid"
+    r"|igshid|mc_[ce]id|_g[al]|_hs(enc|mi)|mkt_tok|icid|intcmp|intcid|_(pos|psq|[fs]id|ss|v)",
+    re.IGNORECASE,
+)
+_NO_PART = re.compile(r"/(?:index|default)\.\w+$|\.(?:s?html?|php|aspx?|jsp)/?$")
+_LOCALE = re.compile(r"(?!go$)[a-z]{2}(?:[-_][a-z]{2,4})?")
+
+
+def stem(url: str) -> list[str]:
+    """The path's segments, less case, extension and index file."""
+    return [part for part in _NO_PART.sub("", unquote(urls.path(url)).lower()).split("/") if part]
+
+
+def locale_and_rest(url: str) -> tuple[str, list[str]]:
+    """A first folder such as `de` or `en-ca`, or else "", and the rest of the stem."""
+    parts = stem(url)
+    return (parts[0], parts[1:]) if parts and _LOCALE.fullmatch(parts[0]) else ("", parts)
+
+
+def meaningful_parameters(url: str) -> set[tuple[str, str]]:
+    pairs = parse_qsl(url.partition("?")[2], keep_blank_values=True) if "?" in url else []
+    return {pair for pair in pairs if not _TRACKING.fullmatch(pair[0])}
+
+
+def without_tracking(url: str) -> str:
+    bare, _, query = url.partition("?")
+    kept = [
+        part
+        for part in query.split("&")
+        if part and not _TRACKING.fullmatch(part.partition("=")[0])
+    ]
+    return f"{bare}?{'&'.join(kept)}" if kept else bare
+
+
+def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
+    """How many characters, or pieces, are the same from the beginning."""
+    return sum(takewhile(bool, map(str.__eq__, one, other)))

@@ -1,0 +1,23 @@
+"""Numbers and a site's text, as people read them."""
+
+import re
+from numbers import Number
+from typing import Any, cast
+
+_CONTROL = re.compile(r"[\0-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def figure(value: Any, style: str = "") -> str:
+    """A number as people read it; `%` shows a share to three digits."""
+    if not isinstance(cast(object, value), Number) or value != value:
+        return "n/a"
+    if style == "%":
+        return f"{value * 100:.3g}%" if value >= 1e-5 or value == 0 else "<0.001%"
+    if isinstance(value, float) and not style:
+        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return format(value, style or ",")
+
+
+def printable(text: str) -> str:
+    """A site's text must not steer the terminal."""
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)

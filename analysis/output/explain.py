@@ -1,0 +1,141 @@
+"""All that the stored results say of one URL, in words."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from sqlite3 import Row
+
+from analysis.model.addresses import meanings, nearest_urls, shortened
+from analysis.model.wording import figure
+from analysis.results.queries import Queries
+from crawlgraph.core import limits
+from crawlgraph.core.items import FoundBy
+from crawlgraph.core.text import counted
+from crawlgraph.errors import CrawlgraphError
+
+_TOP = 5
+_LONGEST_PATH = 20
+_SEVERITY_ORDER = {"high": 0, "medium": 1, "low": 2}
+
+
+class Explanation:
+    """What `crawlgraph explain` prints. Raises CrawlgraphError for a URL that is not known."""
+
+    def __init__(self, queries: Queries, typed: str):
+        self._queries = queries
+        self._root = root = queries.figure("headline")["root"]
+        known = [it for it in map(queries.find, meanings(root, typed)) if it is not None]
+        if not known:
+            near = nearest_urls(root, typed, queries.internal_urls(), _TOP)
+            lines = [f"The crawl does not know {typed}. The nearest URLs are:", *near]
+            raise CrawlgraphError("\n  ".join(lines))
+        self._own = queries.url(known[0])
+        self.url: str = self._own["url"]
+
+    def sections(self) -> dict[str, list[str]]:
+        """Return the lines under each heading."""
+        sections = {
+            "State": self._state,
+            "Found by": self._found,
+            "Shortest path": self._path,
+            "Rank": self._rank,
+            "Duplicates": self._duplicates,
+            "Issues": self._issues,
+            "Fixes": self._fixes,
+        }
+        return {title: list(lines(self._own)) or ["None"] for title, lines in sections.items()}
+
+    def _name(self, number: int) -> str:
+        return shortened(self._root, self._queries.url(number)["url"])
+
+    def _follow(self, pointer: str, most: int) -> list[int]:
+        """Return this URL's number and those that a column leads on to, until they come round."""
+        chain = [self._own["number"]]
+        while len(chain) <= most and chain[-1] not in chain[:-1]:
+            if (number := self._queries.url(chain[-1])[pointer]) < 0:
+                break
+            chain.append(number)
+        return chain
+
+    def _state(self, own: Row) -> Iterator[str]:
+        facts = (own[it] for it in ("state", "status", "content_type", "reason", "detail"))
+        yield ", ".join(map(str, filter(None, facts)))
+        if own["redirect_to"] >= 0:
+            chain = self._follow("redirect_to", limits.REDIRECT_HOPS + 1)
+            yield "Redirects: " + " → ".join(map(self._name, chain))
+        why = own["not_indexable"]
+        if own["canonical"] >= 0:
+            why = f"{why}, which is {self._name(own['canonical'])}"
+        if own["status"]:
+            yield f"Not indexable: {why}" if why else "Indexable"
+        if own["is_page"]:
+            yield f"Title: {own['title'] or 'none'}; {counted(own['word_count'], 'word')}"
+        for measure in self._queries.figure("measures"):
+            yield f"{measure.replace('_', ' ').capitalize()}: {figure(own[measure], ',.0f')}"
+
+    def _found(self, own: Row) -> Iterator[str]:
+        yield ", ".join(FoundBy(own["found_by"]).names)
+        if own["internal"]:
+            onward = f", and it links to {own['outlinks']:,}" if own["is_page"] else ""
+            yield f"Linked from {counted(own['inlinks'], 'page')}{onward}"
+
+    def _path(self, own: Row) -> Iterator[str]:
+        if own["click_depth"] is None:
+            yield "No path of links leads here from the root."
+            return
+        path = self._follow("way_in", _LONGEST_PATH)[::-1]
+        is_cut = len(path) > _LONGEST_PATH
+        start = shortened(self._root, self._root) if is_cut else self._name(path[0])
+        yield f"{counted(int(own['click_depth']), 'click')} from {start}"
+        if is_cut:
+            yield f"… {self._name((path := path[1:])[0])}"
+        for source, target in pairwise(map(self._queries.url, path)):
+            step = "canonical" if source["redirect_to"] < 0 else "redirect"
+            if target["position"]:
+                words = f"“{target['anchor']}”" if target["anchor"] else "without words"
+                step = f"{target['position']} link {words}"
+            yield f"→ {self._name(target['number'])}  ({step})"
+
+    def _rank(self, own: Row) -> Iterator[str]:
+        if (rank := own["pagerank"]) is None:
+            heir = own["stands_for"]
+            merged = f"; it is merged into {self._name(heir)}" if heir >= 0 else ""
+            yield f"Not ranked: {own['rank_excluded'] or 'it is not a page'}{merged}"
+            return
+        place, ranked = self._queries.place_by_rank(rank)
+        yield f"{figure(rank, '%')} of the site's rank: number {place:,} of {ranked:,}"
+        pages, total, largest = self._queries.rank_sources(own["number"])
+        for number, flow in largest:
+            yield f"{flow / rank:6.1%} from {self._name(number)}"
+        if others := pages - len(largest):
+            rest = total - sum(flow for _, flow in largest)
+            yield f"{rest / rank:6.1%} from {counted(others, 'other page')}"
+        yield f"{max(1 - total / rank, 0):6.1%} is the share that every page gets"
+
+    def _duplicates(self, _: Row) -> Iterator[str]:
+        if "duplicates" in self._queries.figure("not_run"):
+            yield "Not run: the file has no text."
+        group = self._queries.duplicates_of(self.url)
+        others = [shortened(self._root, it["url"]) for it in group if it["url"] != self.url]
+        for own in (it for it in group if it["url"] == self.url):
+            keep = "this one" if own["keep"] == self.url else shortened(self._root, own["keep"])
+            closest = f"{own['similarity']:.0%} similar to the closest"
+            yield f"{counted(len(others), 'other page')}; {own['kind']}, {closest}; led by {keep}"
+            yield from others[:_TOP]
+
+    def _issues(self, own: Row) -> Iterator[str]:
+        details = defaultdict(list)
+        for it in self._queries.findings_on(own["number"]):
+            detail = self._name(it["target"]) if it["in_link"] else it["detail"] or ""
+            details[it["severity"], it["issue"]].append(shortened(self._root, detail)[:100])
+        lines = [(*key, ", ".join([*dict.fromkeys(it)][:3])) for key, it in details.items()]
+        for issue, severity, pages in self._queries.findings_in_links_to(own["number"]):
+            lines.append((severity, issue, f"in links to it from {counted(pages, 'page')}"))
+        for severity, issue, detail in sorted(lines, key=lambda it: _SEVERITY_ORDER[it[0]]):
+            yield f"{severity:<6}  {issue}" + (f": {detail}" if detail else "")
+
+    def _fixes(self, own: Row) -> Iterator[str]:
+        fixes = self._queries.fixes_for(own["number"])
+        yield from (f"{it['fix']}. {it['edit']}" for it in fixes[:_TOP])
+        if len(fixes) > _TOP:
+            yield f"and {len(fixes) - _TOP:,} more"

@@ -1,0 +1,127 @@
+"""summary.md: the audit as text."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from analysis.model.wording import printable
+from analysis.output.words import first_fixes
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$!]|(?<![^\W_])_|_(?![^\W_])")
+_MOST_SEGMENTS = 20
+_FIGURES_AND_ISSUES = (
+    "These count every page. An issue may count fewer: it leaves out pages where it does not "
+    "matter, such as copies and noindex pages, and what was accepted with `--ignore`."
+)
+_TOPS = {
+    "top_by_rank": "Top pages by rank",
+    "top_by_authority": "Top pages by authority",
+    "most_linked": "Most-linked pages",
+    "top_hubs": "Top hubs",
+    "most_fragile": "Pages that others can only be reached through",
+}
+
+
+def shown(value: object, style: str = ",.2f") -> str:
+    """A figure as people read it."""
+    if value is None or value is pd.NA or value != value:
+        return "n/a"
+    if isinstance(value, str):
+        return _MARKUP.sub(r"\\\g<0>", printable(value))
+    return format(value, style if isinstance(value, float) else ",")
+
+
+def table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
+    names = list(header)
+    lines = [names, ["---"] * len(names), *rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def markdown(summary: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> str:
+    issues, segments = tables["issues"], tables["segments"]
+    state = "complete" if summary["complete"] else "incomplete"
+    parts = [
+        f"# Audit of {shown(summary['root'])}",
+        f"Health score **{shown(summary['health_score'])}** of 100. The crawl began at "
+        f"{shown(summary['started'])} and is {state}.",
+        *(f"> {shown(note)}" for note in summary["notes"]),
+    ]
+    if summary["only"]:
+        parts.append(f"Issues and lists cover {shown(summary['only'])}; figures, the whole site.")
+    if fixes := first_fixes(summary, tables["fixes"]):
+        steps = (
+            f"{it}. {shown(edit)} ({shown(stake)})" for it, (edit, stake) in enumerate(fixes, 1)
+        )
+        parts += ["## Fix first", "\n".join(steps)]
+    issue_rows = (
+        (
+            f"`{it.issue}`",
+            it.severity,
+            shown(it.urls),
+            shown(it.points_lost),
+            shown(it.how_to_fix),
+            it.file,
+        )
+        for it in issues.itertuples()
+    )
+    header = ("Issue", "Severity", "URLs", "Points lost", "How to fix", "Rows in")
+    parts += ["## Issues", table(header, issue_rows) if len(issues) else "None was found."]
+    parts += [
+        "## Figures",
+        _FIGURES_AND_ISSUES,
+        table(("Figure", "Value"), _figures(summary).items()),
+    ]
+    segment_rows = (
+        (
+            shown(it.segment),
+            shown(it.pages),
+            shown(it.average_depth),
+            shown(it.rank_share, ".1%"),
+            shown(it.issues),
+        )
+        for it in segments.head(_MOST_SEGMENTS).itertuples()
+    )
+    columns = ("Segment", "Pages", "Average depth", "Rank share", "Findings")
+    parts += ["## Largest segments", table(columns, segment_rows)]
+    for name, title in _TOPS.items():
+        if top := summary[name]:
+            rows = ([shown(value, ".4f") for value in row.values()] for row in top)
+            parts += [f"## {title}", table(top[0], rows)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _figures(summary: Mapping[str, Any]) -> dict[str, str]:
+    def show(name: str, style: str = ",.2f") -> str:
+        error = summary.get(f"{name}_error")
+        return shown(summary[name], style) + (
+            f" ± {shown(error, style)} (sampled)" if error else ""
+        )
+
+    navigation = summary["navigation_links"]
+    return {
+        "Pages": f"{show('pages')}, of which {show('indexable_pages')} indexable",
+        "Internal URLs": f"{show('urls')}: {show('unread')} unread, {show('blocked')} blocked",
+        "Links between pages": f"{show('links')}, in {show('link_occurrences')} occurrences",
+        "Links to any internal URL": f"{show('internal_link_occurrences')} occurrences, with "
+        "self-links and links to errors and files",
+        "Navigation links among those": f"{navigation['by_position']:,} by position, and "
+        f"{navigation['by_repetition']:,} by repetition, which is a guess",
+        "Click depth": f"{show('average_depth')} on average, {show('max_depth')} at most",
+        "Click depth over content links": f"{show('average_content_depth')} on average",
+        "Orphans": f"{show('orphans')}, and {show('unreachable')} more unreachable",
+        "Near orphans": show("near_orphans"),
+        "Deep pages": show("deep_pages"),
+        "Dead ends": show("dead_ends"),
+        "Pages that only navigation links to": show("navigation_only_pages"),
+        "Crawl efficiency": show("crawl_efficiency"),
+        "Structural entropy": f"{show('structural_entropy')} bits",
+        "Strongly connected components": show("strong_components"),
+        "Pages in the largest component": show("largest_component"),
+        "Average path length": show("average_path_length"),
+        "Pairs of pages with a path": show("connected_pairs", ".1%"),
+        "Links that are returned": show("reciprocity", ".1%"),
+        "One-way content links": show("one_way_links"),
+        "Wasted rank": show("wasted_rank", ".2%"),
+    }

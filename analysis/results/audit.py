@@ -1,0 +1,177 @@
+"""The results of analysing one crawl file, each computed when it is first used."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from analysis.fixes.fix import Fix
+from analysis.fixes.tables import fix_table, fix_urls, ranked_fixes
+from analysis.metrics.reach import page_links
+from analysis.metrics.redirects import final_targets
+from analysis.metrics.similarity.texts import minhashes
+from analysis.metrics.structure.segments import in_scope, segments
+from analysis.model.findings import findings_in
+from analysis.model.graph import Graph, forget, numbers
+from analysis.model.issues import SEVERITIES, Issue, Report
+from analysis.model.options import AnalysisOptions
+from analysis.results.catalogue import ISSUES, REPORTS, not_run
+from analysis.results.gates import check_gates, matching_gates
+from analysis.results.ignore import Rule, accepted, ignored, read_rules
+from analysis.results.issues import issue_table
+from analysis.results.overview import Overview, overview
+from analysis.results.summary import headline, summary
+from crawlgraph.core.declarations import parse_options
+from crawlgraph.errors import CrawlgraphError
+from crawlgraph.store.links import Ints, Mask
+from crawlgraph.store.reader import Reader
+
+_WIDEST = ("pages", "structure")
+
+
+def check_options(
+    given: Mapping[str, object], is_compared: bool = False
+) -> tuple[AnalysisOptions, list[str], list[Rule]]:
+    """The options, the `fail_on` gates and the `ignore` rules; all that needs no crawl."""
+    options = parse_options(AnalysisOptions, given)
+    gates = [gate.lower() for names in options.fail_on for gate in names]
+    check_gates(gates, is_compared)
+    return options, gates, read_rules(options.ignore) if options.ignore else []
+
+
+class Audit:
+    """Each report is an attribute with the name of its CSV file, computed when first used."""
+
+    def __init__(self, path: Path, given: Mapping[str, object], is_compared: bool = False):
+        options, self.gates, self.rules = check_options(given, is_compared)
+        self._tables: dict[str, pd.DataFrame] = {}
+        reader = Reader(path)
+        try:
+            reader.check_log()
+            self.graph = Graph(reader, options)
+            in_scope(self.graph)
+        except BaseException:
+            reader.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.graph.reader.close()
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        if name not in REPORTS:
+            raise AttributeError(f"There is no report {name!r}; there are: {', '.join(REPORTS)}")
+        if name not in self._tables:
+            self._tables[name] = self._build(name)
+        return self._tables[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *REPORTS]
+
+    def _build(self, name: str) -> pd.DataFrame:
+        report, graph = REPORTS[name], self.graph
+        if lack := not_run(graph).get(name):
+            raise CrawlgraphError(f"There is no report {name}: {graph.reader.path} lacks {lack}.")
+        table = report.build(graph)
+        if report.issues and not_run(graph):
+            table = table[~table["issue"].isin(not_run(graph))]
+        if report.issues and self.rules:
+            table = table[~ignored(table, report, self.rules)]
+        if graph.options.only is not None:
+            segment = segments(graph).name_of(numbers(in_scope(graph))[:1])[0]
+            is_about = table[report.about[0]].isin([segment, *graph.url[in_scope(graph)]])
+            table = table[is_about | (table[report.about[-1]] == segment)]
+        if name == "segments":
+            table = table.assign(**self._issues_by_segment(table["segment"]))
+        return table.reset_index(drop=True)
+
+    def _issues_by_segment(self, names: "pd.Series[str]") -> dict[str, Any]:
+        graph, found = self.graph, self.findings.drop_duplicates(["issue", "url"])
+        segment = segments(graph).name_of(graph.numbers_at(found["url"]))
+        severity = found["issue"].map(self.issues.set_index("issue")["severity"])
+        counted = {"issues": segment} | {
+            f"{level}_issues": segment[severity == level] for level in SEVERITIES
+        }
+        return {
+            column: pd.Series(values).value_counts().reindex(names, fill_value=0).to_numpy()
+            for column, values in counted.items()
+        }
+
+    @property
+    def names(self) -> list[str]:
+        """The reports that this file allows and these options ask for."""
+        graph = self.graph
+        return [
+            name
+            for name, it in REPORTS.items()
+            if name not in not_run(graph) and it.is_wanted(graph)
+        ]
+
+    @property
+    def checks(self) -> list[Report]:
+        """The reports among those that raise issues."""
+        return [REPORTS[name] for name in self.names if REPORTS[name].issues]
+
+    @cached_property
+    def findings(self) -> pd.DataFrame:
+        """Every finding of every report, in the shape of `findings_in`."""
+        parts = [findings_in(report, getattr(self, report.name)) for report in self.checks]
+        return pd.concat(parts, ignore_index=True)
+
+    @cached_property
+    def headline(self) -> dict[str, Any]:
+        return headline(self.graph, self.issues)
+
+    @cached_property
+    def issues(self) -> pd.DataFrame:
+        return issue_table(self.graph, self.findings)
+
+    @cached_property
+    def ranked_fixes(self) -> list[Fix]:
+        def is_accepted(issue: Issue, at: Ints) -> Mask:
+            return accepted(self.rules, issue.name, self.graph.url[at])
+
+        return ranked_fixes(self.graph, self.findings, ISSUES.values(), is_accepted)
+
+    @cached_property
+    def fixes(self) -> pd.DataFrame:
+        return fix_table(self.graph, self.ranked_fixes)
+
+    @cached_property
+    def fix_urls(self) -> pd.DataFrame:
+        return fix_urls(self.ranked_fixes)
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        return summary(self.graph, self.issues)
+
+    @property
+    def failing(self) -> list[str]:
+        """The issues that the `fail_on` option matches."""
+        return matching_gates(self.issues, self.gates)
+
+    def everything(self) -> tuple[dict[str, pd.DataFrame], dict[str, Any], Overview]:
+        """Return all tables, the summary and the charts' data, in the order of least memory."""
+        graph, found = self.graph, self.findings
+        forget(graph, minhashes)
+        summary = self.summary
+        # An issue that most pages have would colour every section alike.
+        serious = self.issues.query("severity != 'low' and share <= 0.5")["issue"]
+        charted = overview(graph, graph.numbers_at(found.loc[found["issue"].isin(serious), "url"]))
+        return self._all_tables(), summary, charted
+
+    def _all_tables(self) -> dict[str, pd.DataFrame]:
+        """Those with a row for each page are made last, in the room that the links leave."""
+        names = ["fixes", "fix_urls", "issues", *self.names]
+        for name in names:
+            if name not in _WIDEST:
+                getattr(self, name)
+        forget(self.graph, minhashes, page_links, final_targets)
+        return {name: getattr(self, name) for name in names}

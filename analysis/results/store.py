@@ -1,0 +1,143 @@
+"""Keeping an audit's results in SQLite, in the folder `site.db-results` beside its crawl file.
+
+They are a cache, keyed by the content of the crawl file, the options and our own code. Reading them
+loads none of the analysis, which is imported only to make what is missing.
+"""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache
+from importlib import resources
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import xxhash
+
+from analysis.model.options import AnalysisOptions
+from analysis.results.queries import TABLES, Queries
+from crawlgraph.core.declarations import as_text, parse_options
+from crawlgraph.core.files import digest_of, file_errors
+from crawlgraph.store.snapshot import log_size
+
+if TYPE_CHECKING:
+    from analysis.results.audit import Audit
+
+_NO_BEARING = ("fail_on", "suggest", "xlsx")
+"""Options that change no stored table."""
+_KEPT_PER_CRAWL = 4
+"""Sets of options."""
+
+
+class ResultStore:
+    """The results of one crawl file under one set of options. Make it before the audit begins, so
+    that a file which changes meanwhile is noticed."""
+
+    def __init__(self, crawl: Path, given: Mapping[str, object]):
+        self._crawl, self._given = crawl, given
+        self._path: Path | None = None
+        """None where results cannot be keyed, as for a crawl that is still being written."""
+        options = parse_options(AnalysisOptions, given)
+        inputs = [*options.traffic, *filter(None, [options.ignore])]
+        typed = sorted(it for it in as_text(given).items() if it[0] not in _NO_BEARING)
+        with suppress(OSError):
+            if all(map(Path.is_file, [crawl, *inputs])) and not log_size(crawl):
+                self._stamp = _stamp(crawl)
+                key = xxhash.xxh64_hexdigest(ascii([typed, *map(digest_of, inputs)]).encode())
+                self._path = Path(f"{crawl.resolve()}-results", f"{key}.sqlite")
+
+    @contextmanager
+    def open(self, tables: Collection[str] = TABLES) -> Iterator[Queries]:
+        """Yield the queries, once these tables are there. They are made if missing or stale."""
+        sql = self._stored()
+        if _missing(sql, tables):
+            from analysis.results.audit import Audit
+
+            with Audit(self._crawl, self._given) as audit:
+                if self._save(audit, sql, tables):
+                    sql.close()
+                    sql = self._stored()
+                if _missing(sql, tables):
+                    stored, sql = sql, sqlite3.connect(":memory:")
+                    with closing(stored):
+                        _fill(sql, audit, stored, tables)
+        with closing(sql), file_errors("read", self._path or self._crawl):
+            yield Queries(sql)
+
+    def save(self, audit: "Audit") -> None:
+        """Keep all results of an audit that was made with these options, if they can be written."""
+        with closing(self._stored()) as sql:
+            if _missing(sql, TABLES):
+                self._save(audit, sql, TABLES)
+
+    def _stored(self) -> sqlite3.Connection:
+        """Return the stored results if they are whole and current, or else an empty database."""
+        with suppress(OSError, sqlite3.Error), ExitStack() as if_stale:
+            if self._path and self._path.stat().st_size % 512 == 0:
+                sql = sqlite3.connect(f"{self._path.as_uri()}?immutable=1", uri=True)
+                if_stale.callback(sql.close)
+                code, stamp, digest = sql.execute("SELECT * FROM made_from").fetchone()
+                # The crawl file is read only if it has been touched, moved or copied since.
+                if code == _code() and (stamp == self._stamp or digest == digest_of(self._crawl)):
+                    if_stale.pop_all()
+                    return sql
+        return sqlite3.connect(":memory:")
+
+    def _save(self, audit: "Audit", stored: sqlite3.Connection, tables: Collection[str]) -> bool:
+        if self._path is None:
+            return False
+        with suppress(OSError, sqlite3.Error):
+            (folder := self._path.parent).mkdir(exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as scratch:
+                with closing(sqlite3.connect(draft := Path(scratch, "results"))) as sql:
+                    _fill(sql, audit, stored, tables)
+                    made_from = _code(), self._stamp, digest_of(self._crawl)
+                    sql.execute("CREATE TABLE IF NOT EXISTS made_from AS SELECT ?, ?, ?", made_from)
+                if _stamp(self._crawl) != self._stamp or log_size(self._crawl):
+                    return False
+                shutil.copymode(self._crawl, draft)  # They tell as much as the crawl file does.
+                draft.replace(self._path)
+            for old in sorted(folder.glob("*.sqlite"), key=os.path.getmtime)[:-_KEPT_PER_CRAWL]:
+                old.unlink()
+            return True
+        return False
+
+
+def _missing(sql: sqlite3.Connection, tables: Collection[str]) -> list[str]:
+    present = {name for (name,) in sql.execute("SELECT name FROM sqlite_master")}
+    return [name for name in tables if name not in present]
+
+
+def _fill(
+    sql: sqlite3.Connection, audit: "Audit", stored: sqlite3.Connection, tables: Collection[str]
+) -> None:
+    from analysis.results.stored_tables import write_table
+
+    sql.execute("PRAGMA journal_mode = OFF")
+    stored.backup(sql)
+    with sql:
+        for name in _missing(sql, tables):
+            write_table(sql, audit, name)
+
+
+def _stamp(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+@cache
+def _code() -> str:
+    """Return a hash of our source, so that a new check outdates results as a new version does."""
+
+    def source(entry: Traversable) -> bytes:
+        if entry.is_dir():
+            return b"".join(map(source, sorted(entry.iterdir(), key=lambda it: it.name)))
+        return entry.read_bytes() if entry.name.endswith(".py") else b""
+
+    return xxhash.xxh64_hexdigest(
+        b"".join(source(resources.files(it)) for it in ("analysis", "crawlgraph"))
+    )

@@ -1,0 +1,178 @@
+"""The figures of the site as a whole."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.checks.clusters import are_approximate
+from analysis.fixes.suggestions import table as suggestions
+from analysis.metrics import coverage
+from analysis.metrics.indexability import indexable
+from analysis.metrics.orphans import orphan_kinds
+from analysis.metrics.rank import ranking
+from analysis.metrics.reach import authority, click_depth, link_occurrences, outlinks, page_links
+from analysis.metrics.similarity.duplicates import duplicate_groups
+from analysis.metrics.similarity.hamming import EXACT_UP_TO
+from analysis.metrics.soft_404s import is_soft_404
+from analysis.metrics.structure import connectivity, fragility
+from analysis.metrics.structure.hits import hits
+from analysis.metrics.structure.navigation import (
+    by_repetition,
+    content_depth,
+    is_dead_end,
+    is_navigation,
+    is_navigation_only,
+)
+from analysis.metrics.structure.reciprocity import reciprocity
+from analysis.metrics.structure.segments import in_scope
+from analysis.metrics.traffic import joined_traffic
+from analysis.model.columns import json_ready
+from analysis.model.graph import Floats, Graph
+from analysis.results.catalogue import not_run, not_run_in_words
+from analysis.results.issues import health_score
+from crawlgraph.core.items import Reason, State
+from crawlgraph.store.links import Ints
+from crawlgraph.store.metadata import Source
+
+_TOP = 10
+
+
+def headline(graph: Graph, issues: pd.DataFrame) -> dict[str, Any]:
+    """The figures by which crawls are compared. They are quick to work out."""
+    metadata, kinds = graph.metadata, orphan_kinds(graph)
+    depth = pd.Series(click_depth(graph)[graph.pages]).dropna().astype(int)
+    figures = {
+        "root": metadata.root,
+        "label": metadata.options.get("label"),
+        "started": metadata.started,
+        "finished": metadata.finished,
+        "complete": not coverage.why_incomplete(graph),
+        "health_score": health_score(issues) if len(graph.pages) else None,
+        "pages": len(graph.pages),
+        "indexable_pages": indexable(graph).sum(),
+        "links": page_links(graph).nnz,
+        "orphans": kinds.orphan.sum(),
+        "deep_pages": kinds.deep.sum(),
+        "broken_urls": (graph.internal & coverage.broken(graph)).sum(),
+        "average_depth": depth.mean(),
+        "max_depth": depth.max(),
+        "pages_by_depth": {
+            str(clicks): count for clicks, count in depth.value_counts().sort_index().items()
+        },
+    }
+    return json_ready(figures)
+
+
+def summary(graph: Graph, issues: pd.DataFrame) -> dict[str, Any]:
+    figures = {
+        **headline(graph, issues),
+        "only": graph.options.only,
+        "coverage": coverage.in_words(graph),
+        "notes": _notes(graph),
+        "traffic": joined_traffic(graph).files,
+        "not_run": list(not_run(graph)),
+        "health_breakdown": dict(zip(issues["issue"], issues["points_lost"], strict=True)),
+        **_counts(graph),
+        **_shape(graph),
+        **_tops(graph),
+    }
+    return json_ready(figures)
+
+
+def _counts(graph: Graph) -> dict[str, Any]:
+    kinds = orphan_kinds(graph)
+    internal, repeats = graph.internal[graph.links.target], graph.links.repeats()
+    guessed = by_repetition(graph)
+    return {
+        "urls": graph.internal.sum(),
+        "unread": coverage.unread(graph).sum(),
+        "unread_by_cause": coverage.unread_by_cause(graph),
+        "blocked": (graph.internal & (graph.state == State.BLOCKED)).sum(),
+        "actions_skipped": (graph.internal & (graph.reason == Reason.ACTION)).sum(),
+        "link_occurrences": link_occurrences(graph).sum(),
+        "internal_link_occurrences": repeats[internal].sum(),
+        "navigation_links": {
+            "by_position": repeats[internal & is_navigation(graph) & ~guessed].sum(),
+            "by_repetition": repeats[internal & guessed].sum(),
+        },
+        "unreachable": kinds.unreachable.sum(),
+        "near_orphans": kinds.near_orphan.sum(),
+        "dead_ends": is_dead_end(graph).sum(),
+        "navigation_only_pages": is_navigation_only(graph).sum(),
+        "soft_404s": None if "soft_404s" in not_run(graph) else is_soft_404(graph).sum(),
+        "duplicate_groups": None
+        if "duplicates" in not_run(graph)
+        else len(duplicate_groups(graph)),
+    }
+
+
+def _shape(graph: Graph) -> dict[str, Any]:
+    pages = graph.pages
+
+    shares = pd.Series(outlinks(graph)[pages]).value_counts(normalize=True).sort_index()
+    component = connectivity.components(graph)
+    deep, sound = orphan_kinds(graph).deep.sum(), indexable(graph).sum()
+    return {
+        "average_out_degree": pd.Series(outlinks(graph)[pages]).mean(),
+        "average_content_depth": pd.Series(content_depth(graph)[pages]).mean(),
+        "crawl_efficiency": 1 - deep / sound if sound else None,
+        "structural_entropy": abs((shares * np.log2(shares)).sum()),
+        "strong_components": component.max(initial=0),
+        "largest_component": (component == 1).sum(),
+        **asdict(connectivity.paths(graph)),
+        "reciprocity": reciprocity(graph).reciprocity,
+        "one_way_links": reciprocity(graph).one_way,
+        "rank_model": graph.options.rank_model,
+        "wasted_rank": np.nansum(ranking(graph).wasted),
+    }
+
+
+def _tops(graph: Graph) -> dict[str, Any]:
+    pages = graph.pages
+
+    def top(name: str, values: Floats | Ints) -> list[dict[str, Any]]:
+        rows = np.flatnonzero(in_scope(graph)[pages] & (values > 0))
+        rows = rows[np.lexsort((graph.tie_break[pages[rows]], -values[rows]))[:_TOP]]
+        return [{"url": graph.url[pages[row]], name: values[row]} for row in rows]
+
+    hub, hits_authority = hits(graph)
+    behind = np.where(click_depth(graph) > 0, np.nan_to_num(fragility.dominated(graph)), 0)
+    return {
+        "top_by_rank": top("pagerank", ranking(graph).rank[pages]),
+        "top_by_authority": top("authority", authority(graph)[pages]),
+        "most_linked": top("link_occurrences", link_occurrences(graph)[pages]),
+        "top_hubs": top("hits_hub", hub),
+        "top_hits_authorities": top("hits_authority", hits_authority),
+        "most_fragile": top("dominated", behind[pages].astype(int)),
+    }
+
+
+def _notes(graph: Graph) -> list[str]:
+    notes = []
+    if doubts := coverage.why_uncertain(graph):
+        notes.append(f"Orphans and depths are candidates, not confirmed: {'; '.join(doubts)}.")
+    elif folders := sorted(coverage.uncertain_folders(graph)):
+        shown = ", ".join(folders[:5]) + (" and others" if len(folders) > 5 else "")
+        notes.append(f"Orphans and depths in {shown} are candidates, since a URL there is unread.")
+    cut_off = np.isnan(click_depth(graph)[graph.pages]).sum()
+    if cut_off > len(graph.pages) / 2:
+        notes.append(
+            f"No path leads from the root to {cut_off:,} of {len(graph.pages):,} pages. The root "
+            "may be wrong, or the site's links may need JavaScript."
+        )
+    file = "file" if graph.metadata.source == Source.CRAWL else "imported file"
+    for lack, names in not_run_in_words(graph).items():
+        notes.append(f"Not run, since the {file} lacks {lack}: {names}.")
+    if not (suggestions.REPORT.is_wanted(graph) or "suggestions" in not_run(graph)):
+        notes.append(
+            f"Link suggestions are left out above {suggestions.MOST_PAGES:,} pages: pass --suggest."
+        )
+    if not fragility.is_computed(graph):
+        notes.append(
+            f"Fragility is left out above {fragility.MOST_LINKS:,} links: pass --fragility."
+        )
+    if are_approximate(graph):
+        notes.append(f"Clusters are approximate above {EXACT_UP_TO:,} distinct texts.")
+    return notes

@@ -1,0 +1,44 @@
+"""The causes of a comparison, each with how many rows it explains."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.model.issues import HIGH
+from analysis.tools.compare.crawl_pair import SOURCES
+from analysis.tools.compare.uncertainty import are_gaps
+
+EFFECTS = [
+    *("deeper", "nearer", "removed", "added", "new_orphan", "resolved_orphan"),
+    *("less_rank", "more_rank", "new_issue", "resolved_issue", "indexability", "status", "content"),
+]
+_MOVES = {"click_depth": ("deeper", "nearer"), "rank": ("more_rank", "less_rank")}
+
+
+def cause_table(changes: pd.DataFrame) -> pd.DataFrame:
+    """What happened to the site comes before what a crawl could not see; then, the widest.
+
+    A minor fault in a link counts once towards that order, however many pages hold the link.
+    """
+    rows = changes[changes["cause"].notna()]
+    effect = rows["change"].to_numpy(object, copy=True)
+    for change, (up, down) in _MOVES.items():
+        moved = effect == change
+        old, new = (rows.loc[moved, it].astype(float).fillna(np.inf) for it in ("old", "new"))
+        effect[moved] = np.where(new > old, up, down)
+    figures = rows.assign(
+        is_gap=are_gaps(rows["cause"]),
+        is_sure=rows["certainty"] == "confirmed",
+        **{name: effect == name for name in EFFECTS},
+    ).groupby("cause")
+    linking = rows[rows[SOURCES].notna()].explode(SOURCES)
+    linking["url"] = linking[SOURCES]
+    table = figures[EFFECTS].sum()
+    table.insert(0, "urls", _distinct_urls(rows, linking))
+    table.insert(1, "certainty", np.where(figures["is_sure"].any(), "confirmed", "candidate"))
+    table["linking_pages"] = _distinct_urls(linking).reindex(table.index, fill_value=0)
+    width = _distinct_urls(rows, linking[linking["severity"] == HIGH])
+    return table.iloc[np.lexsort((-width, figures["is_gap"].any()))].reset_index()
+
+
+def _distinct_urls(*parts: pd.DataFrame) -> "pd.Series[int]":
+    return pd.concat([it[["cause", "url"]] for it in parts]).groupby("cause")["url"].nunique()

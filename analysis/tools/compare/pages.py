@@ -1,0 +1,159 @@
+"""Pages that came or went, changed, or moved."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from analysis.metrics.coverage import why_not_a_page
+from analysis.metrics.indexability import why_not_indexable
+from analysis.metrics.rank import ranking
+from analysis.metrics.reach import click_depth
+from analysis.metrics.similarity.texts import jaccard, shingles_of
+from analysis.model.columns import first_of
+from analysis.model.graph import NONE, Graph, Objects, numbers
+from analysis.model.issues import HEAD, TEXT
+from analysis.tools.compare.causes import has_more_rank, is_nearer
+from analysis.tools.compare.crawl_pair import Side
+from analysis.tools.compare.uncertainty import obey_alike, unseen, why_texts_differ
+from crawlgraph.core.items import State
+
+_LITTLE_RANK = 0.01
+
+
+def page_changes(old: Side, new: Side) -> Iterator[pd.DataFrame]:
+    graphs = old.view.graph, new.view.graph
+    yield _only_here(old, "removed")
+    yield _only_here(new, "added")
+    yield from _answers(old, new)
+    if HEAD.are_met(*graphs):
+        yield from _heads(old, new)
+    if TEXT.are_met(*graphs):
+        yield _content(old)
+    for side in (old, new):
+        yield _nearer(side)
+    for side in (old, new):
+        yield _more_rank(side, old.rank_in_doubt + new.rank_in_doubt < _LITTLE_RANK)
+
+
+def _statuses(graph: Graph) -> Objects:
+    return np.where(graph.status != 0, graph.status.astype(object), why_not_a_page(graph))
+
+
+def _only_here(side: Side, change: str) -> pd.DataFrame:
+    view = side.view
+    rows = numbers(view.graph.is_page & ~view.in_both)
+    uncertainty, nearer, is_known = (
+        side.uncertainties[rows],
+        side.why_nearer[rows],
+        view.twin[rows] != NONE,
+    )
+    by_sitemap = "taken out of the sitemap" if view.is_old else "added to the sitemap"
+    cause = first_of(
+        [
+            (uncertainty.astype(bool), uncertainty),
+            (is_known, side.transitions[rows]),
+            (nearer.astype(bool), nearer),
+            (view.graph.in_sitemap[rows], by_sitemap),
+        ],
+        len(rows),
+    )
+    there = view.there(_statuses(view.other), None)[rows]
+    return side.rows(change, rows, ~uncertainty.astype(bool), here=200, there=there, cause=cause)
+
+
+def _answers(old: Side, new: Side) -> Iterator[pd.DataFrame]:
+    view = old.view
+    graph, other = view.graph, view.other
+    status = view.there(other.status, 0)
+    sure = ~unseen(graph) & ~view.there(unseen(other), True)
+    rows = numbers(graph.internal & (graph.status != 0) & (status != 0) & (graph.status != status))
+    yield old.rows(
+        "status",
+        rows,
+        sure[rows],
+        here=graph.status[rows],
+        there=status[rows],
+        cause=old.transitions[rows],
+    )
+    yield _pointers(old, new, "redirect", "redirect_to", graph.internal & sure)
+
+    why = [
+        np.where(it.astype(bool), it, "indexable") for it in map(why_not_indexable, (graph, other))
+    ]
+    here, there = why[0], view.there(why[1], None)
+    is_blocked = ((here == State.BLOCKED) | (there == State.BLOCKED)) & obey_alike(view)
+    is_a_page = graph.is_page | view.there(other.is_page, False)
+    rows = numbers(
+        ((view.in_both & HEAD.are_met(graph, other)) | (is_blocked & is_a_page)) & (here != there)
+    )
+    # A canonical that was not read cannot be honoured.
+    rests_on_unread = [(it.canonical != NONE) & unseen(it)[it.canonical] for it in (graph, other)]
+    doubtful = (rests_on_unread[0] | view.there(rests_on_unread[1], False)) & (
+        (here == "canonical") | (there == "canonical")
+    )
+    yield old.rows(
+        "indexability",
+        rows,
+        ~doubtful[rows],
+        here=here[rows],
+        there=there[rows],
+        cause=old.transitions[rows],
+    )
+
+
+def _pointers(old: Side, new: Side, change: str, name: str, among: np.ndarray) -> pd.DataFrame:
+    view = old.view
+    here, there = getattr(view.graph, name), view.there(getattr(view.other, name), NONE)
+    rows = numbers(among & (view.keys_of(here) != new.view.keys_of(there)))
+    return old.rows(
+        change, rows, here=view.graph.urls_of(here[rows]), there=view.other.urls_of(there[rows])
+    )
+
+
+def _heads(old: Side, new: Side) -> Iterator[pd.DataFrame]:
+    view = old.view
+    yield _pointers(old, new, "canonical", "canonical", view.in_both)
+    for name in ("title", "description", "h1"):
+        here, there = view.graph.column(name), view.there(view.other.column(name), None)
+        rows = numbers(view.in_both & (here != there))
+        yield old.rows(name, rows, here=here[rows], there=there[rows])
+
+
+def _content(old: Side) -> pd.DataFrame:
+    """`old` and `new` are the word counts."""
+    view = old.view
+    graph, other = view.graph, view.other
+    differs = graph.column("content_hash") != view.there(other.column("content_hash"), None)
+    rows, uncertainty = numbers(view.in_both & differs), why_texts_differ(view)
+    similarity = [
+        jaccard(shingles_of(graph.text(page)), shingles_of(other.text(view.twin[page])))
+        for page in rows.tolist()
+    ]
+    here, there = graph.word_count[rows], other.word_count[view.twin[rows]]
+    return old.rows(
+        "content",
+        rows,
+        not uncertainty,
+        here=here,
+        there=there,
+        similarity=similarity,
+        cause=uncertainty,
+    )
+
+
+def _nearer(side: Side) -> pd.DataFrame:
+    view = side.view
+    rows = numbers(view.in_both & is_nearer(view))
+    depths = click_depth(view.graph)[rows], click_depth(view.other)[view.twin[rows]]
+    here, there = ([None if np.isnan(it) else int(it) for it in each] for each in depths)
+    sure, cause = side.is_graph_certain[rows], side.why_nearer[rows]
+    return side.rows("click_depth", rows, sure, here=here, there=there, cause=cause)
+
+
+def _more_rank(side: Side, is_whole: bool) -> pd.DataFrame:
+    view = side.view
+    rows = numbers(has_more_rank(view))
+    here, there = ranking(view.graph).rank[rows], ranking(view.other).rank[view.twin[rows]]
+    sure, cause = side.is_graph_certain[rows] & is_whole, side.why_more_rank[rows]
+    return side.rows("rank", rows, sure, here=here, there=there, cause=cause)

@@ -1,0 +1,89 @@
+"""What each archive or crawl holds: its date, its label, and the URLs of its records."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from fnmatch import fnmatch
+from pathlib import Path
+
+from analysis.tools.depth.options import DepthOptions
+from crawlgraph.core import urls
+from crawlgraph.core.items import State
+from crawlgraph.errors import CrawlgraphError, OptionError
+from crawlgraph.importers.warc import is_warc, responses
+from crawlgraph.store.reader import Reader
+from crawlgraph.store.snapshot import metadata_of
+
+UNKNOWN = "unknown"
+ROOT = "ROOT"
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    name: str
+    label: str
+    began: datetime | None
+    counts: Counter[tuple[str, int, str]]
+    """Records by folder, depth and media type. URLs are read again only for the delta's sides."""
+
+    @property
+    def date(self) -> str | None:
+        return f"{self.began:%Y-%m-%d}" if self.began else None
+
+
+def place(url: str) -> tuple[str, int]:
+    """The folder, which is the path's first segment, and the depth."""
+    segments = urls.segments(url)
+    return segments[0] if segments else ROOT, len(segments)
+
+
+def records(path: Path) -> Iterator[tuple[str, str, datetime | None]]:
+    """The URL, media type and date of each response record or fetched URL."""
+    if is_warc(path):
+        yield from ((it.url, it.media_type or "", it.date) for it in responses(path))
+        return
+    try:
+        reader = Reader(path)
+    except CrawlgraphError as error:
+        raise CrawlgraphError(
+            str(error).replace("not a crawl file", "neither a WARC nor a crawl file")
+        ) from None
+    with closing(reader):
+        table, started = reader.urls(), reader.metadata.started
+    date = datetime.fromisoformat(started) if started else None
+    fetched = (table["state"] == State.FETCHED) & table["internal"]
+    for url, media_type in zip(table["url"][fetched], table["content_type"][fetched], strict=True):
+        yield url, media_type or "", date
+
+
+def read_sources(paths: Sequence[Path], options: DepthOptions) -> list[Source]:
+    """The oldest first. A source is named by its file, or by its path where names repeat."""
+    paths = list({path.resolve(): path for path in paths}.values())
+    for glob, _ in options.label:
+        if not any(_matches(path, glob) for path in paths):
+            raise OptionError(f"Option label: no source matches {glob!r}.")
+    names = Counter(path.name for path in paths)
+    sources = [
+        _source(path, str(path) if names[path.name] > 1 else path.name, options) for path in paths
+    ]
+    return sorted(sources, key=lambda it: (it.began or datetime.max.replace(tzinfo=UTC), it.name))
+
+
+def _matches(path: Path, glob: str) -> bool:
+    return any(fnmatch(str(spelled), glob) for spelled in (path.name, path, path.resolve()))
+
+
+def _source(path: Path, name: str, options: DepthOptions) -> Source:
+    counts: Counter[tuple[str, int, str]] = Counter()
+    began = None
+    for url, media_type, date in records(path):
+        counts[*place(url), media_type] += 1
+        if date and (began is None or date < began):
+            began = date.astimezone(UTC)
+    label = next((label for glob, label in options.label if _matches(path, glob)), None)
+    if label is None and not is_warc(path):
+        label = metadata_of(path).options.get("label")
+    return Source(path, name, label or UNKNOWN, began, counts)

@@ -1,1 +1,0 @@
-"""The team's own data on visits, joined to the crawl."""

@@ -1,0 +1,1 @@
+"""What every other package shares: items, URLs, options and limits."""

@@ -1,0 +1,239 @@
+"""What the spider emits. Items are plain data that carry URLs; only the store gives ids.
+
+A field of `Document`, `Fingerprint`, `RawPage` or `PageItem` is declared here and nowhere else. Its
+column, its migration, and its way through recrawls and workers follow from its type.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import Enum, IntFlag, StrEnum, auto
+from functools import partial
+from typing import Annotated, NamedTuple, cast
+
+REFUSALS = (401, 403, 429)
+"""The statuses by which a server turns a crawler away."""
+
+
+def is_trouble(status: int) -> bool:
+    """Whether this is how a site answers when it is down or is turning us away."""
+    return status in REFUSALS or status >= 500
+
+
+class Stored(Enum):
+    """Marks in a field's annotation, for what its type does not tell the store."""
+
+    AS_URL_ID = auto()
+    """The value is a URL that the frontier has queued, and its id is stored."""
+    AS_BYTES = auto()
+    """The value is hexadecimal."""
+    ELSEWHERE = auto()
+    """The value has no column in its item's table."""
+    NOT_IN_GRAPH = auto()
+    """The analysis does not load this column with the others."""
+
+
+class State(StrEnum):
+    QUEUED = "queued"
+    FETCHED = "fetched"
+    FAILED = "failed"
+    BLOCKED = "blocked"
+    SKIPPED = "skipped"
+
+
+class Reason(StrEnum):
+    """Why a URL was not read, or not in the usual way."""
+
+    # Blocked
+    ROBOTS = "robots"
+    # Skipped by a budget or a rule
+    MAX_PAGES = "max_pages"
+    MAX_DEPTH = "max_depth"
+    TRAP = "trap"
+    INCLUDE = "include"
+    EXCLUDE = "exclude"
+    ACTION = "action"
+    OUTSIDE = "outside"
+    HOST_UNAVAILABLE = "host_unavailable"
+    NOT_IMPORTED = "not_imported"
+    # Skipped by a Scrapy component of the user's
+    DROPPED = "dropped"
+    IGNORED = "ignored"
+    # Skipped by a limit
+    URL_TOO_LONG = "url_too_long"
+    TOO_MANY_REDIRECTS = "too_many_redirects"
+    TOO_LARGE = "too_large"
+    TOO_MANY_LINKS = "too_many_links"
+    PRIVATE_ADDRESS = "private_address"
+    # Failed
+    DNS = "dns"
+    CONNECTION = "connection"
+    TIMEOUT = "timeout"
+    CERTIFICATE = "certificate"
+    BAD_RESPONSE = "bad_response"
+    ROBOTS_UNAVAILABLE = "robots_unavailable"
+    ERROR = "error"
+    RENDER_TIMEOUT = "render_timeout"
+    BROWSER_CRASH = "browser_crash"
+    RESOURCE_UNAVAILABLE = "resource_unavailable"
+    WORKER_LOST = "worker_lost"
+    # Fetched only with the cookie that a redirect set
+    COOKIE = "cookie"
+    # Rendered
+    SCRIPT_REDIRECT = "script_redirect"
+    UNSETTLED = "unsettled"
+    # Fetched, but the answer is of no use
+    CHALLENGE = "challenge"
+    BAD_LOCATION = "bad_location"
+    RETRY_LATER = "retry_later"
+
+
+class Revisit(StrEnum):
+    """Why an answer is not final until the end of the crawl."""
+
+    LAST_TRY = "last_try"
+    COOKIE = "cookie"
+
+
+class FoundBy(IntFlag):
+    """The values are stored."""
+
+    START = 1
+    LINK = 2
+    SITEMAP = 4
+    REDIRECT = 8
+    CANONICAL = 16
+    HREFLANG = 32
+    NEXT = 64
+    LIST = 128
+
+    @property
+    def names(self) -> list[str]:
+        """The ways that are set, as the reports spell and order them."""
+        return sorted(str(way.name).lower() for way in self)
+
+
+class Position(StrEnum):
+    CONTENT = "content"
+    NAV = "nav"
+    HEADER = "header"
+    ASIDE = "aside"
+    FOOTER = "footer"
+
+
+class Link(NamedTuple):
+    target: str
+    anchor: str
+    rel: str
+    position: Position
+    nofollow: bool
+    scripted: bool = False
+    """Without JavaScript, the page has no link to this target."""
+
+
+make_link = cast(Callable[[Iterable[object]], Link], partial(tuple.__new__, Link))
+"""From all its fields. A site has millions, and a named tuple's own constructor is slow."""
+
+
+class Validators(NamedTuple):
+    """What tells whether a page is still as an earlier crawl saw it."""
+
+    etag: str | None
+    last_modified: str | None
+    header_directives: str | None
+
+
+@dataclass(slots=True)
+class Fingerprint:
+    """Hashes of the main text, in hexadecimal. A text without words has none."""
+
+    word_count: int
+    content_hash: Annotated[str | None, Stored.AS_BYTES] = None
+    simhash: Annotated[str | None, Stored.AS_BYTES, Stored.NOT_IN_GRAPH] = None
+    minhash: Annotated[str | None, Stored.AS_BYTES, Stored.NOT_IN_GRAPH] = None
+
+
+@dataclass(slots=True)
+class Document:
+    """What a page says. Only a 200 answer with HTML that is not a redirect has one."""
+
+    text: Annotated[str, Stored.ELSEWHERE]
+    title: str | None = None
+    description: str | None = None
+    h1: str | None = None
+    h1_count: int = 0
+    language: str | None = None
+    canonical: Annotated[str | None, Stored.AS_URL_ID] = None
+    canonical_count: int = 0
+    robots: str | None = None
+    noindex: bool = False
+    hreflang: Annotated[list[tuple[str, str]], Stored.ELSEWHERE] = field(default_factory=list)
+    next: Annotated[str | None, Stored.AS_URL_ID] = None
+    prev: str | None = None
+    structured_data: list[str] = field(default_factory=list)
+    invalid_json_ld: int = 0
+    images_without_alt: list[str] = field(default_factory=list)
+    mixed_content: list[str] = field(default_factory=list)
+    bad_hrefs: list[str] = field(default_factory=list)
+    extracted: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class RawPage:
+    """What a rendered URL said before its scripts ran."""
+
+    title: str | None
+    canonical: str | None
+    noindex: bool
+    word_count: int
+    similarity: float
+    """Of the main text, to the rendered one."""
+    removed_links: list[str]
+    """The internal targets that the rendered page no longer links to."""
+    unloaded: list[tuple[str, str]]
+    """Resources that the page had to do without, each with a reason or a status."""
+
+
+@dataclass(slots=True)
+class PageItem:
+    """What became of one requested URL, whether or not it turned out to be a page."""
+
+    url: Annotated[str, Stored.ELSEWHERE]
+    state: Annotated[State, Stored.ELSEWHERE]
+    reason: Annotated[Reason | None, Stored.ELSEWHERE] = None
+    detail: Annotated[str | None, Stored.ELSEWHERE] = None
+    revisit: Annotated[Revisit | None, Stored.ELSEWHERE] = None
+    status: int | None = None
+    content_type: str | None = None
+    size: int | None = None
+    response_time: float | None = None
+    etag: Annotated[str | None, Stored.NOT_IN_GRAPH] = None
+    last_modified: Annotated[str | None, Stored.NOT_IN_GRAPH] = None
+    header_directives: Annotated[str | None, Stored.NOT_IN_GRAPH] = None
+    redirect_to: Annotated[str | None, Stored.AS_URL_ID] = None
+    document: Annotated[Document | None, Stored.ELSEWHERE] = None
+    fingerprint: Annotated[Fingerprint | None, Stored.ELSEWHERE] = None
+    raw: Annotated[RawPage | None, Stored.ELSEWHERE] = None
+
+    @property
+    def in_trouble(self) -> bool:
+        has_no_answer = self.state is State.FAILED or self.reason is Reason.CHALLENGE
+        return has_no_answer or is_trouble(self.status or 0)
+
+
+@dataclass(slots=True)
+class LinksItem:
+    """All links of one page, in the page's order. Every PageItem has one, though it be empty."""
+
+    source: str
+    links: list[Link] = field(default_factory=list)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """As columns, links cross a pipe in under half the time."""
+        return _from_columns, (self.source, list(zip(*self.links, strict=True)))
+
+
+ItemPair = tuple[PageItem, LinksItem]
+
+
+def _from_columns(source: str, columns: list[tuple[object, ...]]) -> LinksItem:
+    return LinksItem(source, list(map(make_link, zip(*columns, strict=True))))

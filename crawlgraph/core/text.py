@@ -1,0 +1,64 @@
+"""Words and shingles, in any script."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from crawlgraph.core import limits
+
+# Scripts that are written without spaces, in which each character counts as a word.
+_UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "THAI")
+
+
+class _WordBoundaries(dict[int, str]):
+    """A `str.translate` table, filled as characters are met, that puts spaces between words."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if unicodedata.category(character)[0] not in "LMN":
+            character = " "
+        elif unicodedata.name(character, "").startswith(_UNSPACED):
+            character = f" {character} "
+        self[code] = character
+        return character
+
+
+_BOUNDARIES = _WordBoundaries()
+# Translating bytes is several times as fast, so the table is kept for what is not ASCII.
+_ASCII_BOUNDARIES = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_OTHER_SCRIPTS = re.compile(r"[^\0-\x7f][^!-~]*")
+
+
+def collapse(text: str) -> str:
+    return " ".join(text.split())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def words(text: str) -> list[str]:
+    """Runs of letters, marks and digits, lower-cased; each Han, kana or Thai character is one.
+
+    Of a very long text, these are the words of the part that is compared.
+    """
+    spaced = (
+        text[: limits.COMPARED_CHARACTERS].lower().encode().translate(_ASCII_BOUNDARIES).decode()
+    )
+    if not spaced.isascii():
+        spaced = _OTHER_SCRIPTS.sub(lambda run: run[0].translate(_BOUNDARIES), spaced)
+    return spaced.split()
+
+
+def count_words(text: str) -> int:
+    """All words of a text of any length, a part at a time."""
+    most = limits.COMPARED_CHARACTERS
+    parts = re.finditer(rf"(?s).{{1,{most}}}(?:\s|\Z)|.{{1,{most}}}", text)
+    return sum(len(words(part[0])) for part in parts)
+
+
+def shingles(words: Sequence[str]) -> set[str]:
+    """Every three consecutive words, or the whole of a shorter text."""
+    if len(words) < 3:
+        return {" ".join(words)} if words else set()
+    return set(map(" ".join, zip(words, words[1:], words[2:], strict=False)))

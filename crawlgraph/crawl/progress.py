@@ -1,0 +1,144 @@
+"""What the user sees while a crawl runs: a live line on a terminal, a few log lines off one."""
+
+import logging
+import sys
+import time
+from datetime import timedelta
+from typing import Any, Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.logformatter import LogFormatter
+from scrapy.utils.asyncio import create_looping_call
+
+from crawlgraph.core.items import Reason
+from crawlgraph.core.text import counted
+from crawlgraph.crawl.session import CrawlSession, session_of
+from crawlgraph.store.snapshot import Snapshot
+
+logger = logging.getLogger(__name__)
+
+_TICK = 0.25
+_FIRST_LINE = 10.0
+_LAST_LINE = 300.0
+_ERASE = "\r\x1b[K"
+
+
+class QuietFormatter(LogFormatter):
+    """Spares the cost of describing each request and item."""
+
+    def crawled(self, *_: Any, **__: Any) -> Any:
+        return None
+
+    scraped = dropped = crawled
+
+
+class Progress(logging.Filter):
+    def __init__(self, crawler: Crawler):
+        super().__init__()
+        self._crawler, self._session = crawler, session_of(crawler)
+        settings = crawler.settings
+        self._live = sys.stderr.isatty() and settings.getbool("LOG_ENABLED")
+        self._timer = create_looping_call(self._tick)
+        self._began = time.monotonic()
+        self._next_line = _FIRST_LINE
+        self._told_delay = False
+        self._line = ""
+        self._queued, self._count_again_at = 0, 0.0
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        progress = cls(crawler)
+        crawler.signals.connect(progress._open, signals.spider_opened)
+        crawler.signals.connect(progress._close, signals.spider_closed)
+        return progress
+
+    def _open(self) -> None:
+        session = self._session
+        verb = "Resuming" if session.file.resumed else "Crawling"
+        logger.info("%s %s into %s", verb, session.options.start, session.file.path)
+        if session.options.since:
+            earlier = session.file.metadata.since
+            logger.info(
+                f"The earlier crawl is {earlier}" if earlier else "There is no earlier crawl."
+            )
+        for handler in logging.root.handlers:
+            handler.addFilter(self)
+        self._timer.start(_TICK, now=False)
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        """Clear the live line before anything else is written over it."""
+        self._show("")
+        return True
+
+    def _show(self, line: str) -> None:
+        if self._live and (line or self._line):
+            sys.stderr.write(_ERASE + line)
+            sys.stderr.flush()
+            self._line = line
+
+    def _tick(self) -> None:
+        session, seconds = self._session, time.monotonic() - self._began
+        if session.failure or not self._crawler.crawling:
+            return
+        if not self._told_delay and (delay := session.robots.longest_delay):
+            self._told_delay = True
+            cost = f"each 1,000 URLs will take {_duration(delay * 1000)}"
+            logger.info("robots.txt sets a Crawl-delay of %g s: %s.", delay, cost)
+        if not session.file.metadata.preflight_done:
+            self._show("Reading robots.txt and sitemaps")
+        elif self._live:
+            self._show(self._figures(seconds))
+        elif seconds >= self._next_line:
+            self._next_line += min(self._next_line, _LAST_LINE)
+            logger.info(self._figures(seconds))
+
+    def _figures(self, seconds: float) -> str:
+        frontier, outages = self._session.frontier, self._session.outages
+        return (
+            f"{frontier.fetched:,} fetched, {self._count_queued():,} queued, "
+            f"{outages.answers / seconds:,.1f} a second, {counted(outages.errors, 'error')}"
+        )
+
+    def _count_queued(self) -> int:
+        """Counting a million takes a while, and must not take from the crawl."""
+        if (began := time.monotonic()) >= self._count_again_at:
+            self._queued = self._session.frontier.table.count_queued()
+            self._count_again_at = began + 100 * (time.monotonic() - began)
+        return self._queued
+
+    def _close(self) -> None:
+        session = self._session
+        if self._timer.running:
+            self._timer.stop()
+        self._show("")
+        for handler in logging.root.handlers:
+            handler.removeFilter(self)
+        if session.file.metadata.finished:
+            seconds = time.monotonic() - self._began
+            logger.info(
+                "Done: %s fetched. This run took %s and met %s.",
+                counted(session.frontier.fetched, "URL"),
+                _duration(seconds),
+                counted(session.outages.errors, "error"),
+            )
+            if session.options.max_pages:
+                _tell_what_is_left(session)
+            if session.recrawl:
+                logger.info("Pages that had not changed: %s.", f"{session.recrawl.carried:,}")
+
+
+def _tell_what_is_left(session: CrawlSession) -> None:
+    with Snapshot(session.file.path) as crawl:
+        left = crawl.count_unfetched().get(Reason.MAX_PAGES)
+    if left:
+        logger.info(
+            "--max-pages left %s unread. To go on%s: %s",
+            counted(left, "known URL"),
+            ", with the same credentials" if session.options.has_credentials else "",
+            session.resuming_command(),
+        )
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds < 100 else str(timedelta(seconds=round(min(seconds, 1e9))))

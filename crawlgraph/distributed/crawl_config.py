@@ -1,0 +1,74 @@
+"""From a crawl to the notice that workers read, and from there to a worker's options."""
+
+import hashlib
+import hmac
+import json
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from crawlgraph.core.declarations import parse_options
+from crawlgraph.core.options import SITE_SECRETS, CrawlOptions, gather
+from crawlgraph.distributed.messages import CrawlConfig
+from crawlgraph.errors import CrawlgraphError
+from crawlgraph.fetching.credentials import Credentials
+from crawlgraph.scheduling.job import CREDENTIALS, credentials_for, data_folder
+from crawlgraph.store.file import CrawlFile
+from crawlgraph.store.urls import last_pages
+
+_SHARED = frozenset(
+    {"start", "subdomains", "drop_params", "content", "extract", "render", "exclude", "actions"}
+    | {"concurrency", "delay", "timeout", "user_agent", "robots", "insecure"}
+)
+"""What shapes a request or a page. None is a secret, and none names a file."""
+_CERTIFICATE = re.compile(r"(?s)-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----")
+_SALT_BYTES = 16
+
+
+def describe_crawl(file: CrawlFile, options: CrawlOptions, lease: float) -> CrawlConfig:
+    assert file.metadata.root is not None
+    # The file may hold a private key as well.
+    trusted = options.ca_file.read_text(errors="replace") if options.ca_file else ""
+    pages = last_pages(file.connection)  # These may have moved before a crawl is resumed.
+    return CrawlConfig(
+        root=file.metadata.root,
+        public=file.metadata.public,
+        options={name: it for name, it in file.metadata.options.items() if name in _SHARED},
+        certificates="\n".join(_CERTIFICATE.findall(trusted)),
+        seal=_seal(options, os.urandom(_SALT_BYTES)) if options.has_credentials else None,
+        good_pages=list(dict.fromkeys([*pages, file.metadata.root])) if pages else [],
+        lease=lease,
+    )
+
+
+def options_for_worker(config: CrawlConfig, scratch: Path) -> CrawlOptions:
+    """Raises CrawlgraphError if this worker cannot crawl as the owner does."""
+    if strange := config.options.keys() - _SHARED:
+        raise CrawlgraphError(f"The crawl sets {min(strange)!r}, which workers do not take.")
+    options = parse_options(CrawlOptions, config.options)
+    if config.certificates:
+        options = replace(options, ca_file=scratch / "trusted.pem")
+        (scratch / "trusted.pem").write_text(config.certificates)
+    if config.seal is None:
+        return options
+    for held in (gather({}), credentials_for(options.start)):
+        own = {name: held[name] for name in SITE_SECRETS if name in held}
+        with_own = replace(
+            parse_options(CrawlOptions, config.options | own), ca_file=options.ca_file
+        )
+        if own and hmac.compare_digest(_seal(with_own, config.seal[:_SALT_BYTES]), config.seal):
+            return with_own
+    raise CrawlgraphError(
+        "It lacks the credentials that the owner crawls with. Give it the same ones, in "
+        "CRAWLGRAPH_AUTH, CRAWLGRAPH_HEADER and CRAWLGRAPH_COOKIE, or in "
+        f"{data_folder() / CREDENTIALS}."
+    )
+
+
+def _seal(options: CrawlOptions, salt: bytes) -> bytes:
+    """It covers where the credentials go, so it is of no use to a notice for another site."""
+    credentials = Credentials(options)
+    sealed = sorted(credentials.headers.items()), sorted(credentials.origins), options.insecure
+    secret = json.dumps(sealed).encode()
+    return salt + hashlib.scrypt(secret, salt=salt, n=2**15, r=8, p=1, maxmem=2**26, dklen=16)

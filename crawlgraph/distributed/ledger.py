@@ -1,0 +1,47 @@
+"""The URLs that an owner has handed to workers, and those that wait to be."""
+
+import itertools
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from crawlgraph.fetching.request_options import RequestOptions
+
+_LOSSES_BEFORE_ISOLATION = 2
+
+
+@dataclass(slots=True)
+class Task:
+    url: str
+    request_options: RequestOptions
+    losses: int = 0
+    was_alone: bool = False
+    """Its worker has said that it does nothing else."""
+
+    @property
+    def is_suspect(self) -> bool:
+        return self.losses >= _LOSSES_BEFORE_ISOLATION
+
+
+class TaskLedger:
+    """Each handing out has a ticket of its own, so a second or a late result finds none."""
+
+    def __init__(self, concurrency: int):
+        self._concurrency = concurrency
+        self._tickets = (f"{number}-0" for number in itertools.count(1))
+        self.waiting: deque[Task] = deque()
+        self.out: dict[str, Task] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.waiting or self.out)
+
+    @property
+    def has_room(self) -> bool:
+        return len(self.out) < self._concurrency
+
+    def hand_out(self) -> Iterator[tuple[str, Task]]:
+        while self.waiting and self.has_room:
+            ticket, task = next(self._tickets), self.waiting.popleft()
+            self.out[ticket] = task
+            task.was_alone = False
+            yield ticket, task

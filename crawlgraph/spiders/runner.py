@@ -1,0 +1,103 @@
+"""Running a spider to its end, for `scrapy crawl` and the `crawlgraph` command alike."""
+
+import logging
+import signal
+import sqlite3
+from collections.abc import Mapping
+from pathlib import Path
+from traceback import walk_tb
+
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.settings import Settings
+from scrapy.utils.misc import load_object
+
+from crawlgraph.crawl.session import CrawlSession, session_of
+from crawlgraph.errors import CrawlgraphError
+from crawlgraph.extraction.parse_pool import relax_collector
+from crawlgraph.spiders.site import SiteSpider
+from crawlgraph.spiders.worker import WorkerSpider
+
+logger = logging.getLogger(__name__)
+
+
+def crawl(given: Mapping[str, object], command: str = "crawl") -> Path:
+    """Crawl with these options, from any folder, and return the path of the crawl file."""
+    process = _process()
+    return run(process, process.create_crawler(SiteSpider), given, command)
+
+
+def work(given: Mapping[str, object], process: AsyncCrawlerProcess | None = None) -> None:
+    """Be a worker until a signal comes."""
+    process = process or _process()
+    _run_to_end(process, process.create_crawler(WorkerSpider), given)
+
+
+def _process() -> AsyncCrawlerProcess:
+    settings = Settings()
+    settings.setmodule("settings", priority="project")
+    return AsyncCrawlerProcess(settings)
+
+
+def _run_to_end(
+    process: AsyncCrawlerProcess, crawler: Crawler, given: Mapping[str, object]
+) -> None:
+    task = process.crawl(crawler, **given)
+    relax_collector()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    process.start()
+    for number, handler in handlers.items():  # Scrapy's would swallow a Ctrl-C during the analysis.
+        signal.signal(number, handler)
+    if task.done() and not task.cancelled():
+        task.result()
+
+
+def run(
+    process: AsyncCrawlerProcess,
+    crawler: Crawler,
+    given: Mapping[str, object],
+    command: str = "crawl",
+) -> Path:
+    """Raises CrawlgraphError unless the crawl finished, with the `command` that resumes it."""
+    _run_to_end(process, crawler, given)
+    return outcome(crawler, command)
+
+
+def outcome(crawler: Crawler, command: str = "crawl") -> Path:
+    """Return the file of a crawl that has ended, or raise CrawlgraphError unless it finished."""
+    if crawler.spider is None:
+        raise CrawlgraphError("Stopped before the crawl began.")
+    session = session_of(crawler)
+    if session.failure or not session.file.metadata.finished:
+        raise CrawlgraphError(_cause(session, crawler.settings) + _how_to_resume(session, command))
+    return session.file.path
+
+
+def _cause(session: CrawlSession, settings: Settings) -> str:
+    failure = session.failure
+    if failure is None:
+        return "Stopped before the end."
+    if isinstance(failure, CrawlgraphError):
+        return str(failure)
+    if isinstance(failure, sqlite3.OperationalError):
+        return f"Cannot write {session.file.path}: {failure}. Check that the disk has room."
+    components = ("ITEM_PIPELINES", "DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES")
+    modules = {load_object(it).__module__ for name in components for it in settings.getdict(name)}
+    for frame, _ in walk_tb(failure.__traceback__):
+        if (module := frame.f_globals["__name__"]) in modules and not module.startswith(
+            "crawlgraph."
+        ):
+            logger.error("A component of yours raised this:", exc_info=failure)
+            return f"The crawl stopped on an error in {module}: {failure!r}."
+    logger.error("crawlgraph has a fault. Please report it with these lines:", exc_info=failure)
+    return f"The crawl stopped on an error of crawlgraph's own: {failure!r}."
+
+
+def _how_to_resume(session: CrawlSession, command: str) -> str:
+    metadata = session.file.metadata
+    if isinstance(session.failure, CrawlgraphError) and (
+        metadata.finished or not metadata.preflight_done
+    ):
+        return ""
+    credentials = ", with the same credentials" if session.options.has_credentials else ""
+    resume = session.resuming_command(command)
+    return f"\nThe work so far is saved. Resume it{credentials}:\n  {resume}"

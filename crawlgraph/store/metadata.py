@@ -1,0 +1,50 @@
+"""What a crawl file says of the crawl as a whole."""
+
+import json
+import sqlite3
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from crawlgraph.store.fields import FIELDS
+
+PROBE_PATH = "/crawlgraph-no-such-page-7f3a9c"
+
+
+class Source(StrEnum):
+    CRAWL = "crawl"
+    WARC = "warc"
+    SCREAMING_FROG = "screaming_frog"
+
+
+@dataclass
+class CrawlMetadata:
+    """What is known of the crawl as a whole."""
+
+    version: str = ""
+    source: str = Source.CRAWL
+    fields: list[str] = field(default_factory=lambda: list(FIELDS))
+    """Those of `FIELDS` that were recorded for every page. Any other is unknown, not absent."""
+    extractor: str | None = None
+    """What read the pages; None if a crawl was resumed by another version."""
+    since: str | None = None
+    """The earlier crawl's file. Only a resumed crawl needs it."""
+    options: dict[str, str] = field(default_factory=dict)
+    started: str | None = None
+    finished: str | None = None
+    root: str | None = None
+    start_sitemap: str | None = None
+    public: bool = False
+    """The site is on the public internet, so no private address may be requested."""
+    preflight_done: bool = False
+    """The sitemaps have been read and the probe sent."""
+    preflight_has_gaps: bool = False
+    """One of those met with what may be a passing trouble."""
+    probe_answered: bool = False
+    had_credentials: bool = False
+    not_found_text: str | None = None
+    """The text of the site's 200 answer to the made-up URL PROBE_PATH."""
+
+
+def read_metadata(connection: sqlite3.Connection) -> CrawlMetadata:
+    rows = connection.execute("SELECT name, value FROM metadata")
+    return CrawlMetadata(**{name: json.loads(value) for name, value in rows})

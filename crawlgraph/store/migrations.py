@@ -1,0 +1,82 @@
+"""Bringing a crawl file of any earlier format up to date.
+
+A new field of an item needs nothing here, since missing columns are added as NULL. Any other change
+to the tables or the metadata needs a new entry in `MIGRATIONS`, which raises `FORMAT`.
+"""
+
+import sqlite3
+from typing import NamedTuple
+
+from crawlgraph.store.fields import TABLES
+
+
+class Migration(NamedTuple):
+    """The SQL that turns one format into the next. It must not use today's declarations."""
+
+    changes: tuple[str, ...]
+    """The tables that it changes. A reader, who may not write, runs it on copies of these."""
+    statements: tuple[str, ...]
+
+
+_FIELDS_OF_FORMAT_1 = """json_each('{
+    "": ["status", "content_type", "size", "response_time", "etag", "last_modified",
+        "header_directives", "redirect_to", "raw.title", "raw.canonical", "raw.noindex",
+        "raw.word_count", "raw.similarity", "raw.removed_links", "raw.unloaded"],
+    "text": ["text", "word_count", "content_hash", "simhash", "minhash"],
+    "head": ["title", "description", "h1", "h1_count", "language", "canonical", "canonical_count",
+        "robots", "noindex", "next"],
+    "markup": ["hreflang", "prev", "structured_data", "invalid_json_ld", "images_without_alt",
+        "mixed_content", "bad_hrefs", "extracted"],
+    "sitemaps": ["sitemaps"]
+}') AS part, json_each(part.value) AS field"""
+
+MIGRATIONS = (
+    # Format 1 named the parts that a file lacks. Format 2 names the fields that it has.
+    Migration(
+        ("facts",),
+        (
+            "ALTER TABLE facts RENAME TO metadata",
+            "UPDATE metadata SET name = replace(replace(name, 'surveyed', 'preflight_done'),"
+            " 'survey_', 'preflight_')",
+            f"""UPDATE metadata SET name = 'fields', value = (
+                SELECT json_group_array(field.value) FROM {_FIELDS_OF_FORMAT_1}
+                WHERE part.key NOT IN (SELECT value FROM json_each(metadata.value))
+                OR field.value = 'word_count' AND EXISTS (SELECT 1 FROM documents WHERE word_count)
+            ) WHERE name = 'lacks'""",
+        ),
+    ),
+)
+FORMAT = len(MIGRATIONS) + 1
+
+
+def format_of(sql: sqlite3.Connection) -> int:
+    """Return the number of the file's format."""
+    return int(sql.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(sql: sqlite3.Connection, read_only: bool = False) -> None:
+    """Bring the file up to date, within the caller's transaction.
+
+    With `read_only` the file is not touched: temporary tables and views of the same names stand
+    in front of its own, for this connection alone.
+    """
+    for migration in MIGRATIONS[format_of(sql) - 1 :]:
+        for name in migration.changes if read_only else ():
+            sql.execute(f"CREATE TEMP TABLE IF NOT EXISTS {name} AS SELECT * FROM {name}")
+        for statement in migration.statements:
+            sql.execute(statement)
+    for table in TABLES:
+        name = table.name
+        present = {row[1] for row in sql.execute(f"PRAGMA table_info({name})")}
+        missing = [column for column in table.columns if column.name not in present]
+        is_copy = sql.execute(f"PRAGMA temp.table_info({name})").fetchone()
+        if read_only and present and missing and not is_copy:
+            blanks = "".join(f", NULL AS [{column.name}]" for column in missing)
+            sql.execute(f"CREATE TEMP VIEW {name} AS SELECT *{blanks} FROM main.{name}")
+            continue
+        if not present:
+            sql.execute(f"CREATE {'TEMP' * read_only} TABLE {name} (id INTEGER PRIMARY KEY)")
+        for column in missing:
+            sql.execute(f"ALTER TABLE {name} ADD COLUMN [{column.name}] {column.kind.sql_type}")
+    if not read_only:
+        sql.execute(f"PRAGMA user_version = {FORMAT}")

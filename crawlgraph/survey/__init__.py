@@ -1,1 +1,0 @@
-"""What is learnt about a site before its links are followed."""
