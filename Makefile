@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --dist worksteal -rfEs
 
 # `$(value …)` and the environment keep make and the shell from reading a URL's $, & and quotes.
 override URL := $(value URL)
 export URL
 
-.PHONY: audit scrapyd deploy test lint bench docs
+.PHONY: audit scrapyd deploy test test-large lint bench docs
 
 audit: .venv/installed  ## Audit URL=… with any ARGS=…, or else the demo shop
 	@if [ -n "$$URL" ]; then $(BIN)/crawlgraph audit "$$URL" $(ARGS); else $(BIN)/crawlgraph demo $(ARGS); fi
@@ -17,7 +18,10 @@ deploy: .venv/installed  ## Send this project to the scrapyd at SCRAPYD_URL=…
 	$(BIN)/crawlgraph deploy $(ARGS)
 
 test: .venv/installed
-	$(BIN)/pytest -n auto --dist worksteal -rfEs $(ARGS)
+	$(PYTEST) -m 'not large' $(ARGS)
+
+test-large: .venv/installed  ## The few tests that crawl thousands of pages, real sites among them
+	$(PYTEST) -m large $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

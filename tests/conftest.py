@@ -7,6 +7,7 @@ from hypothesis import settings
 from tests.rig.runner import Crawled, cli_command, run, scrapy_command
 from tests.rig.server import Server
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and the cores are full.
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -57,6 +58,6 @@ def cli(tmp_path):
     return start
 
 
-def pytest_collection_modifyitems(items):
-    """The longest tests go first, so that no worker is left alone with them at the end."""
-    items.sort(key=lambda item: "real_sites" not in item.path.parts)
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a server, so it takes more workers than cores to keep them busy."""
+    return (os.cpu_count() or 1) + 2

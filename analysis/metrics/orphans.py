@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from analysis.metrics.coverage import unread
 from analysis.metrics.indexability import indexable
@@ -38,5 +39,5 @@ def orphan_kinds(graph: Graph) -> OrphanKinds:
 
 
 def found_by(graph: Graph, rows: Ints) -> Objects:
-    spelled = [",".join(FoundBy(bits).names) for bits in range(2 ** len(FoundBy))]
-    return np.array(spelled, object)[graph.found_by[rows]]
+    code, distinct = pd.factorize(graph.found_by[rows])
+    return np.array([",".join(FoundBy(bits).names) for bits in distinct.tolist()], object)[code]

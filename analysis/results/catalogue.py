@@ -8,7 +8,7 @@ import pandas as pd
 
 from analysis import checks
 from analysis.fixes.suggestions import table as suggestions
-from analysis.model.graph import Graph
+from analysis.model.graph import Graph, cached
 from analysis.model.issues import Report, Trait
 from crawlgraph.store.links import Mask
 
@@ -35,6 +35,7 @@ def having(trait: Trait, issues: "pd.Series[str]") -> Mask:
     return issues.isin([name for name, it in ISSUES.items() if trait in it.traits]).to_numpy(bool)
 
 
+@cached
 def not_run(graph: Graph) -> dict[str, str]:
     """Return the reports and issues that the file lacks data for, each with what it lacks."""
     lacking = {}

@@ -148,18 +148,16 @@ class Dispatcher:
     def _orders(self) -> list[tuple[str, bytes]]:
         orders = []
         for ticket, task in self._ledger.hand_out():
-            url, request_options = task.url, task.request_options
+            url, options = task.url, task.options
             if salvaged := self._salvaged.pop(url, None):
                 del self._ledger.out[ticket]
                 self._results.put((salvaged.page, salvaged.links))
                 continue
             # An order that may wait long for a tab, or for solitude, asks when it is ready.
             may_wait = self._options.render or task.is_suspect
-            has_permit = not may_wait and self._permits.give_in_advance(
-                ticket, url, request_options
-            )
+            has_permit = not may_wait and self._permits.give_in_advance(ticket, url, options)
             permit = ticket if has_permit else None
-            order = messages.Order(url, request_options.validators, permit, task.is_suspect)
+            order = messages.Order(url, options.validators, permit, task.is_suspect)
             orders.append((ticket, encode(order)))
         return orders
 
@@ -219,7 +217,7 @@ class Dispatcher:
             return False  # The order's lease runs out, as if nothing had come.
         self._close(result.ticket)
         page, pair = result.page, (result.page, result.links)
-        if self._recrawl and page.status == 304 and task.request_options.validators:
+        if self._recrawl and page.status == 304 and task.options.validators:
             pair = self._recrawl.carry_over_reported(page)
         self._results.put(pair)
         return True

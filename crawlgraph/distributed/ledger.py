@@ -13,7 +13,7 @@ _LOSSES_BEFORE_ISOLATION = 2
 @dataclass(slots=True)
 class Task:
     url: str
-    request_options: RequestOptions
+    options: RequestOptions
     losses: int = 0
     was_alone: bool = False
     """Its worker has said that it does nothing else."""

@@ -74,10 +74,10 @@ class PermitRequest(Message):
 
     permit: str
     url: Url
-    request_options: RequestOptions
+    options: RequestOptions
 
     def __post_init__(self) -> None:
-        if not 0 <= self.request_options.delay < math.inf:
+        if not 0 <= self.options.delay < math.inf:
             raise ValueError("a delay is out of range")
 
 

@@ -38,13 +38,13 @@ class PermitIssuer:
             lambda: asyncio.Semaphore(concurrency)
         )
 
-    def note(self, request_options: RequestOptions) -> None:
+    def note(self, options: RequestOptions) -> None:
         """Workers need not read robots.txt to keep to its Crawl-delay."""
-        self._crawl_delay = max(self._crawl_delay, request_options.delay)
+        self._crawl_delay = max(self._crawl_delay, options.delay)
 
-    def give_in_advance(self, permit: str, url: str, request_options: RequestOptions) -> bool:
+    def give_in_advance(self, permit: str, url: str, options: RequestOptions) -> bool:
         """Only while nothing limits the pace, since nobody knows when it will be used."""
-        if release := self._throttles.free_permit(url, request_options):
+        if release := self._throttles.free_permit(url, options):
             self._granted[permit] = release
         return release is not None
 
@@ -53,22 +53,18 @@ class PermitIssuer:
             self._asked[ask.permit] = _Asked(worker, asyncio.create_task(self._grant(ask)))
 
     async def _grant(self, ask: PermitRequest) -> None:
-        request_options = (
-            ask.request_options
-            if ask.request_options.external
-            else replace(ask.request_options, delay=self._crawl_delay)
+        options = (
+            ask.options if ask.options.external else replace(ask.options, delay=self._crawl_delay)
         )
         # Pages need no slot, since no more of them than `concurrency` are with workers.
         slot = (
-            self._resource_slots[server_of(ask.url, request_options)]
-            if request_options.resource
-            else nullcontext()
+            self._resource_slots[server_of(ask.url, options)] if options.resource else nullcontext()
         )
         with suppress(CrawlStopping):
             async with slot:
-                self._granted[ask.permit] = await self._throttles.permit(ask.url, request_options)
+                self._granted[ask.permit] = await self._throttles.permit(ask.url, options)
                 self._asked[ask.permit].granted = time.monotonic()
-                self._send(Permit(ask.permit, self._throttles.interval(ask.url, request_options)))
+                self._send(Permit(ask.permit, self._throttles.interval(ask.url, options)))
                 await asyncio.Future()
 
     def end(self, permit: str, outcome: Outcome | None = None) -> None:
@@ -102,7 +98,7 @@ class PermitClient:
         self.in_advance: dict[str, str] = {}
         """The turns that came with orders, by URL."""
 
-    async def permit(self, url: str, request_options: RequestOptions) -> ReleasePermit:
+    async def permit(self, url: str, options: RequestOptions) -> ReleasePermit:
         in_advance = self.in_advance.pop(url, None)
         permit, task = in_advance or next(self._names), asyncio.current_task()
         assert task is not None
@@ -119,11 +115,9 @@ class PermitClient:
 
         task.add_done_callback(drop)  # A request that is cancelled never comes back.
         if in_advance is None:
-            grant = await self._ask(PermitRequest(permit, f"{urls.origin(url)}/", request_options))
+            grant = await self._ask(PermitRequest(permit, f"{urls.origin(url)}/", options))
             # Turns that were held up on their way must not be used in a burst.
-            await self._own_throttles[server_of(url, request_options)].wait(
-                self._crawler, grant.interval
-            )
+            await self._own_throttles[server_of(url, options)].wait(self._crawler, grant.interval)
         return release
 
     async def _ask(self, ask: PermitRequest) -> Permit:

@@ -23,10 +23,10 @@ class Client:
         self.public = False
         """Once the site is known to be public, no request may go to a private address."""
 
-    def request(self, url: str, request_options: RequestOptions, **arguments: Any) -> Request:
-        if self.public and not request_options.public_only:
-            request_options = replace(request_options, public_only=True)
-        meta = {META_KEY: request_options, URL_KEY: url, "verbatim_url": True}
+    def request(self, url: str, options: RequestOptions, **arguments: Any) -> Request:
+        if self.public and not options.public_only:
+            options = replace(options, public_only=True)
+        meta = {META_KEY: options, URL_KEY: url, "verbatim_url": True}
         return Request(url, meta=meta, dont_filter=True, **arguments)
 
     async def download(
@@ -53,11 +53,11 @@ class Client:
     def chain(self) -> "Chain":
         return Chain(self, self._crawler)
 
-    async def fetch(self, url: str, request_options: RequestOptions) -> FetchResult:
+    async def fetch(self, url: str, options: RequestOptions) -> FetchResult:
         """The last answer of the chain that starts at `url`."""
 
         async def always(_: str) -> RequestOptions:
-            return request_options
+            return options
 
         return [result async for result in self.chain().follow(url, always)][-1]
 
@@ -79,10 +79,10 @@ class Chain:
             raise refusal(urls.host(url))
         self._public = public
 
-    async def get(self, url: str, request_options: RequestOptions) -> FetchResult | None:
+    async def get(self, url: str, options: RequestOptions) -> FetchResult | None:
         """The answer, or None if the chain has come round or has grown too long."""
         await self.enter(url)
-        request = self._client.request(url, replace(request_options, public_only=self._public))
+        request = self._client.request(url, replace(options, public_only=self._public))
         self._cookies.add_cookie_header(request)
         asked = url, request.headers.get(b"Cookie")
         if asked in self._sent or len(self._sent) > limits.REDIRECT_HOPS:
@@ -97,9 +97,7 @@ class Chain:
     ) -> AsyncIterator[FetchResult]:
         """Each answer along the redirects, for as long as `options_for` gives a way to ask."""
         while (
-            url
-            and (request_options := await options_for(url))
-            and (result := await self.get(url, request_options))
+            url and (options := await options_for(url)) and (result := await self.get(url, options))
         ):
             yield result
             url = result.location

@@ -19,14 +19,11 @@ class ConditionalMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
         """A 304 vouches for the body alone. A noindex header can come or go behind its back."""
-        request_options = request_options_of(request)
-        if response.status != 304 or request_options.validators is None:
+        options = request_options_of(request)
+        if response.status != 304 or options.validators is None:
             return response
-        if (
-            fetch_result_of(response).headers.directives
-            == request_options.validators.header_directives
-        ):
+        if fetch_result_of(response).headers.directives == options.validators.header_directives:
             return response
         whole = request.replace(headers={}, priority=1)
-        whole.meta[META_KEY] = replace(request_options, validators=None)
+        whole.meta[META_KEY] = replace(options, validators=None)
         return whole

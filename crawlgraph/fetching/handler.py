@@ -91,7 +91,7 @@ class HttpHandler(BaseDownloadHandler):
             raise _explain(error) from None
 
     async def _download(self, request: Request) -> Response:
-        request_options, url, proxy = (
+        options, url, proxy = (
             request_options_of(request),
             request.url,
             request.meta.get("proxy"),
@@ -103,9 +103,9 @@ class HttpHandler(BaseDownloadHandler):
         if proxy and url.startswith("https:") and "Proxy-Authorization" in headers:
             for_proxy = {"Proxy-Authorization": headers.pop("Proxy-Authorization")}
         self._credentials.add_to(headers, url)
-        if request_options.public_only:
+        if options.public_only:
             await self._guard.check(urls.host(url), behind_proxy=bool(proxy))
-        session = self._guarded if request_options.public_only and not proxy else self._unguarded
+        session = self._guarded if options.public_only and not proxy else self._unguarded
         began = time.perf_counter()
         async with session.request(
             request.method,
@@ -118,7 +118,7 @@ class HttpHandler(BaseDownloadHandler):
             proxy_headers=for_proxy,
         ) as response:
             request.meta["download_latency"] = time.perf_counter() - began
-            body = await _read_body(response, request_options)
+            body = await _read_body(response, options)
         # As Scrapy's own handlers do, so that a middleware can call `response.css`.
         kind = responsetypes.from_mimetype(
             response.content_type if "Content-Type" in response.headers else "text/html"
@@ -138,24 +138,22 @@ def _verbatim(url: str) -> URL:
     )
 
 
-async def _read_body(response: aiohttp.ClientResponse, request_options: RequestOptions) -> bytes:
+async def _read_body(response: aiohttp.ClientResponse, options: RequestOptions) -> bytes:
     is_html = Headers(response.raw_headers).may_be_html
-    if not (is_html or request_options.any_type or request_options.resource):
+    if not (is_html or options.any_type or options.resource):
         if 0 < (response.content_length or 0) <= _WORTH_DRAINING:
             await _read(response, _WORTH_DRAINING)
         return b""
-    if response.status != 200 and not request_options.resource:
+    if response.status != 200 and not options.resource:
         return await _read(response, _ERROR_PAGE_BYTES) if response.status >= 400 else b""
     body = b""
-    if "Content-Type" not in response.headers and not (
-        request_options.any_type or request_options.resource
-    ):
+    if "Content-Type" not in response.headers and not (options.any_type or options.resource):
         body = await _read(response, _SNIFFED_BYTES)
         if b"<" not in body[:_SNIFFED_BYTES] or b"\0" in body[:_SNIFFED_BYTES]:
             return b""
-    body += await _read(response, request_options.limit + 1 - len(body))
-    if len(body) > request_options.limit and not request_options.truncate:
-        raise FetchError(Reason.TOO_LARGE, f"over {request_options.limit >> 20} MB")
+    body += await _read(response, options.limit + 1 - len(body))
+    if len(body) > options.limit and not options.truncate:
+        raise FetchError(Reason.TOO_LARGE, f"over {options.limit >> 20} MB")
     return body
 
 

@@ -47,30 +47,30 @@ class RetryMiddleware:
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         if not (response.status in (408, 429) or 500 <= response.status < 600):
             return response
-        request_options, wait = request_options_of(request), fetch_result_of(response).retry_after
+        options, wait = request_options_of(request), fetch_result_of(response).retry_after
         attempts = self._attempts
         if wait > limits.RETRY_AFTER_SECONDS or _may_have_acted(request, response.status):
             attempts = 1
-        elif response.status in OVERLOADED and not request_options.external and wait < _LONG_WAIT:
+        elif response.status in OVERLOADED and not options.external and wait < _LONG_WAIT:
             attempts += _EXTRA_WHEN_OVERLOADED
-        return await self._again(request, wait) if request_options.attempt < attempts else response
+        return await self._again(request, wait) if options.attempt < attempts else response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
         if not isinstance(exception, FetchError) or exception.over_limit:
             return None
         if _may_have_acted(request):
             return None
-        request_options = request_options_of(request)
+        options = request_options_of(request)
         attempts = self._attempts
         if exception.reason is Reason.TIMEOUT:
-            attempts = 1 if request_options.last_try else _ATTEMPTS_WHEN_SLOW
-        return await self._again(request) if request_options.attempt < attempts else None
+            attempts = 1 if options.last_try else _ATTEMPTS_WHEN_SLOW
+        return await self._again(request) if options.attempt < attempts else None
 
     async def _again(self, request: Request, wait: float = 0) -> Request:
-        request_options = request_options_of(request)
-        await pause(self._crawler, max(wait, self._backoff * 2 ** (request_options.attempt - 1)))
+        options = request_options_of(request)
+        await pause(self._crawler, max(wait, self._backoff * 2 ** (options.attempt - 1)))
         again = request.replace(priority=1)
-        again.meta[META_KEY] = replace(request_options, attempt=request_options.attempt + 1)
+        again.meta[META_KEY] = replace(options, attempt=options.attempt + 1)
         return again
 
 

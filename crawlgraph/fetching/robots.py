@@ -49,11 +49,11 @@ class Robots:
 
     async def _fetch(self, origin: str, external: bool) -> RobotsTxt | FetchError:
         url = f"{origin}/robots.txt"
-        request_options = RequestOptions(
+        options = RequestOptions(
             limit=limits.ROBOTS_BYTES, truncate=True, any_type=True, external=external
         )
         try:
-            result = await self._client.fetch(url, request_options)
+            result = await self._client.fetch(url, options)
         except FetchError as error:
             return FetchError(error.reason, f"{url} could not be read: {error}")
         if result.status == 429 or result.status >= 500:

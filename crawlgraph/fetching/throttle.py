@@ -88,13 +88,13 @@ ReleasePermit = Callable[[Outcome | None], None]
 
 
 class Throttle(Protocol):
-    async def permit(self, url: str, request_options: RequestOptions) -> ReleasePermit:
+    async def permit(self, url: str, options: RequestOptions) -> ReleasePermit:
         """Wait until the request may go. Raises CrawlStopping on a stop."""
 
 
-def server_of(url: str, request_options: RequestOptions) -> str:
+def server_of(url: str, options: RequestOptions) -> str:
     """All hosts of the site share one pace, since they are likely to share a server."""
-    return urls.origin(url) if request_options.external else ""
+    return urls.origin(url) if options.external else ""
 
 
 class Throttles:
@@ -105,46 +105,44 @@ class Throttles:
         self._delay = delay
         self._throttles: dict[str, HostThrottle] = defaultdict(HostThrottle)
 
-    def _least(self, request_options: RequestOptions) -> float:
+    def _least(self, options: RequestOptions) -> float:
         # A host that serves the site's scripts or data is no stranger to its traffic.
-        is_stranger = request_options.external and not request_options.resource
-        return max(self._delay, request_options.delay, _EXTERNAL_INTERVAL if is_stranger else 0.0)
+        is_stranger = options.external and not options.resource
+        return max(self._delay, options.delay, _EXTERNAL_INTERVAL if is_stranger else 0.0)
 
-    def interval(self, url: str, request_options: RequestOptions) -> float:
-        return max(
-            self._least(request_options), self._throttles[server_of(url, request_options)].interval
+    def interval(self, url: str, options: RequestOptions) -> float:
+        return max(self._least(options), self._throttles[server_of(url, options)].interval)
+
+    async def permit(self, url: str, options: RequestOptions) -> ReleasePermit:
+        sent = await self._throttles[server_of(url, options)].wait(
+            self._crawler, self._least(options)
         )
+        return partial(self._learn, url, options, sent)
 
-    async def permit(self, url: str, request_options: RequestOptions) -> ReleasePermit:
-        sent = await self._throttles[server_of(url, request_options)].wait(
-            self._crawler, self._least(request_options)
-        )
-        return partial(self._learn, url, request_options, sent)
-
-    def free_permit(self, url: str, request_options: RequestOptions) -> ReleasePermit | None:
+    def free_permit(self, url: str, options: RequestOptions) -> ReleasePermit | None:
         """A turn at once, if any number of requests could go now."""
-        throttle = self._throttles[server_of(url, request_options)]
-        if self._least(request_options) or not throttle.is_free:
+        throttle = self._throttles[server_of(url, options)]
+        if self._least(options) or not throttle.is_free:
             return None
         throttle.last_sent = time.monotonic()
-        return partial(self._learn, url, request_options, throttle.last_sent)
+        return partial(self._learn, url, options, throttle.last_sent)
 
     def _learn(
-        self, url: str, request_options: RequestOptions, sent: float, outcome: Outcome | None
+        self, url: str, options: RequestOptions, sent: float, outcome: Outcome | None
     ) -> None:
         if outcome is None:
             return
         throttle, (status, wait, timed_out) = (
-            self._throttles[server_of(url, request_options)],
+            self._throttles[server_of(url, options)],
             outcome,
         )
         if not (timed_out or status in OVERLOADED):
             throttle.speed_up()
-        elif request_options.is_first_try:
+        elif options.is_first_try:
             # A page that fails again and again is broken; it is no sign of overload.
             throttle.slow_down(sent)
         # A page that is still unavailable after a pause waits alone from then on.
-        is_news = status == 429 or (status == 503 and request_options.is_first_try)
+        is_news = status == 429 or (status == 503 and options.is_first_try)
         if is_news and 0 < wait <= limits.RETRY_AFTER_SECONDS:
             until = time.monotonic() + wait
             if until > max(throttle.not_before, time.monotonic()) + 5:

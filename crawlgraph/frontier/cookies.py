@@ -36,8 +36,8 @@ class CookieChains:
     async def _follow(self, url: str) -> ItemPair | None:
         chain = self._access.client.chain()
         with suppress(FetchError):
-            while (request_options := await self._options_for(url)) and (
-                result := await chain.get(url, request_options)
+            while (options := await self._options_for(url)) and (
+                result := await chain.get(url, options)
             ):
                 page, _ = pair = await self._access.read(result)
                 if page.redirect_to is None:

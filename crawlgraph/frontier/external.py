@@ -65,21 +65,13 @@ class ExternalLinkChecker:
             async with self._permits[origin]:
                 try:
                     await chain.enter(url)
-                    request_options = await self._options_for(url)
-                    result = (
-                        None
-                        if isinstance(request_options, Verdict)
-                        else await chain.get(url, request_options)
-                    )
+                    options = await self._options_for(url)
+                    result = None if isinstance(options, Verdict) else await chain.get(url, options)
                     if result is None:
                         too_many = skipped(Reason.TOO_MANY_REDIRECTS)
                         table.mark(
                             table.entry(url).id,
-                            *(
-                                request_options
-                                if isinstance(request_options, Verdict)
-                                else too_many
-                            ),
+                            *(options if isinstance(options, Verdict) else too_many),
                         )
                         return
                     pair = await self._access.read(result)

@@ -148,11 +148,11 @@ class Frontier:
         verdict: Verdict | None = None
         if entry.url != self._site.root:
             verdict = self.rules.by_url(entry.url)
-        request_options, error = None, None
+        options, error = None, None
         if verdict is None:
             try:
-                request_options = await self._access.request_options(entry.url, last_try)
-                verdict = None if request_options else BLOCKED
+                options = await self._access.request_options(entry.url, last_try)
+                verdict = None if options else BLOCKED
             except FetchError as unavailable:
                 error = unavailable
         if verdict:
@@ -165,7 +165,7 @@ class Frontier:
         if verdict:
             self.table.mark(entry.id, *verdict)
             return None
-        return Job(entry.url, request_options or RequestOptions(last_try=last_try), error)
+        return Job(entry.url, options or RequestOptions(last_try=last_try), error)
 
     def _revive_within_depth(self) -> bool:
         """Depths are noted as URLs are found, but a shorter route may have turned up since."""

@@ -39,13 +39,13 @@ class _Chain(Chain):
         self._archive = archive
         self._asked: set[str] = set()
 
-    async def get(self, url: str, request_options: RequestOptions) -> FetchResult | None:
+    async def get(self, url: str, options: RequestOptions) -> FetchResult | None:
         if url in self._asked or len(self._asked) > limits.REDIRECT_HOPS:
             return None
         self._asked.add(url)
         if (held := self._archive.held(url)) is None:
             raise _NotArchivedError(Reason.NOT_IMPORTED, "not in the archive")
-        return self._archive.result(held, request_options)
+        return self._archive.result(held, options)
 
 
 class _Robots(Robots):

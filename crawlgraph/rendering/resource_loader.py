@@ -40,7 +40,7 @@ class ResourceLoader:
     async def get(self, resource: Resource, site: Site, stopwatch: Stopwatch) -> FetchResult:
         """One answer, with no redirect followed. Raises FetchError if none is had or allowed."""
         external = resource.url not in site
-        request_options = await self._request_options(resource, external)
+        options = await self._request_options(resource, external)
         # An outside host could hold a page for ever by asking for pauses.
         hold = stopwatch.held if not external or self._options.delay else nullcontext
         if (result := self._cache.recall(resource)) is not None:
@@ -50,7 +50,7 @@ class ResourceLoader:
             await slot.acquire()
         try:
             if (result := self._cache.recall(resource)) is None:
-                result = await self._download(resource, request_options, hold)
+                result = await self._download(resource, options, hold)
                 self._cache.keep(resource, result)
             return result
         finally:
@@ -91,13 +91,13 @@ class ResourceLoader:
     async def _download(
         self,
         resource: Resource,
-        request_options: RequestOptions,
+        options: RequestOptions,
         hold: Callable[[], AbstractContextManager[None]],
     ) -> FetchResult:
         downloader = self._crawler.engine.downloader
         first = self._client.request(
             resource.url,
-            request_options,
+            options,
             method=resource.method,
             headers=resource.headers,
             body=resource.body,

@@ -9,10 +9,13 @@ from analysis import analyze
 from benchmarks.nginx import NGINX, OPENJDK_DOCS, POSTGRESQL_DOCS, serving
 from tests.rig import reference
 
-pytestmark = pytest.mark.skipif(
-    not (NGINX and OPENJDK_DOCS.is_dir() and POSTGRESQL_DOCS.is_dir()),
-    reason="needs Debian's nginx, openjdk-17-doc and postgresql-doc-15",
-)
+pytestmark = [
+    pytest.mark.large,
+    pytest.mark.skipif(
+        not (NGINX and OPENJDK_DOCS.is_dir() and POSTGRESQL_DOCS.is_dir()),
+        reason="needs Debian's nginx, openjdk-17-doc and postgresql-doc-15",
+    ),
+]
 
 
 def at(url):

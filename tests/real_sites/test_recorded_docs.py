@@ -8,10 +8,13 @@ from benchmarks.importing import WGET, record
 from benchmarks.nginx import NGINX, POSTGRESQL_DOCS, serving
 from tests.rig.runner import Crawled
 
-pytestmark = pytest.mark.skipif(
-    not (NGINX and WGET and POSTGRESQL_DOCS.is_dir()),
-    reason="needs Debian's nginx, wget and postgresql-doc-15",
-)
+pytestmark = [
+    pytest.mark.large,
+    pytest.mark.skipif(
+        not (NGINX and WGET and POSTGRESQL_DOCS.is_dir()),
+        reason="needs Debian's nginx, wget and postgresql-doc-15",
+    ),
+]
 
 
 def test_an_import_has_the_pages_depths_and_ranks_of_the_live_crawl(crawl, cli, tmp_path):

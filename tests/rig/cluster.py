@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from tests.rig.forks import Fork, can_fork
 from tests.rig.runner import environment, scrapy_command
 
 
@@ -33,10 +34,13 @@ def is_listening(port):
 class Process:
     def __init__(self, command, log, env=()):
         self._log = log
-        env = environment(CRAWLGRAPH_DATA=str(log.parent), **dict(env))
+        whole = environment(CRAWLGRAPH_DATA=str(log.parent), **dict(env))
+        if can_fork(command, env):
+            self.popen = Fork(command, log.parent, whole, log, log)
+            return
         with log.open("w") as file:
             self.popen = subprocess.Popen(
-                command, cwd=log.parent, env=env, stdout=file, stderr=file
+                command, cwd=log.parent, env=whole, stdout=file, stderr=file
             )
 
     @property

@@ -17,7 +17,7 @@ from analysis import analyze
 from analysis.model.columns import as_dicts
 from crawlgraph.spiders.runner import outcome
 from crawlgraph.spiders.site import SiteSpider
-from tests.rig.forks import run_forked
+from tests.rig.forks import can_fork, run_forked
 
 ROOT = Path(__file__).parents[2]
 _TIMEOUT = 120
@@ -46,7 +46,7 @@ def cli_command(*arguments):
 
 def run(command, folder, env=(), **more):
     """A command that needs no start-up of its own runs in a fork."""
-    if list(command[:2]) == [sys.executable, "-m"] and not more and "PYTHONPATH" not in env:
+    if can_fork(command, env) and not more:
         done = run_forked(command, folder, environment(**dict(env)), _TIMEOUT)
     else:
         how = {"capture_output": True, "text": True, "timeout": _TIMEOUT, **more}

@@ -5,6 +5,8 @@ import signal
 import threading
 import time
 
+import pytest
+
 from tests.rig.cluster import eventually
 from tests.rig.runner import Crawled
 from tests.rig.server import Raw
@@ -13,6 +15,7 @@ from tests.rig.sites import page, redirect, sitemap, status, tree
 SHORT_LEASE = {"CRAWLGRAPH_LEASE": 1}
 
 
+@pytest.mark.large
 def test_2000_pages_through_every_fault_give_the_reports_of_a_local_crawl(cluster, serve, tmp_path):
     server = serve(
         tree(2000)

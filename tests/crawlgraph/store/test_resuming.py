@@ -2,7 +2,7 @@ import random
 import resource
 import shlex
 import signal
-import subprocess
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +11,8 @@ import pytest
 
 from analysis import analyze
 from crawlgraph.crawl.session import BATCH_PAGES
-from tests.rig.cluster import eventually
-from tests.rig.runner import Crawled, environment, query, run, scrapy_command
+from tests.rig.cluster import Process, eventually
+from tests.rig.runner import Crawled, query, run, scrapy_command
 from tests.rig.server import Reply
 from tests.rig.sites import page, redirect, sitemap, tree
 
@@ -29,16 +29,18 @@ def crawling(server, db, until, **options):
     """A crawl in the background, once the server has seen `until` more requests."""
     until += len(server.seen)
     command = scrapy_command(server.url, db=db, **options)
-    with subprocess.Popen(command, env=environment(), stderr=subprocess.PIPE, text=True) as process:
+    with tempfile.TemporaryDirectory() as scratch:
+        process = Process(command, Path(scratch, "log"))
         try:
             while len(server.seen) < until:
-                assert process.poll() is None, process.stderr.read()
+                assert process.popen.poll() is None, process.log
                 time.sleep(0.002)
             yield process
         finally:
             process.kill()
 
 
+@pytest.mark.large
 def test_a_crawl_killed_at_random_moments_ends_as_an_uninterrupted_one(serve, crawl, tmp_path):
     server, db, chance = serve(LARGE), tmp_path / "site.db", random.Random(7)
     moments = [1, 3, *(chance.randrange(150, 400) for _ in range(5))]
@@ -57,10 +59,8 @@ def test_a_crawl_killed_at_random_moments_ends_as_an_uninterrupted_one(serve, cr
 def test_ctrl_c_prints_the_command_that_resumes(serve, cli, tmp_path, stop):
     server, db = serve(tree(900)), tmp_path / "my site.db"
     with crawling(server, db, 300, exclude="/p/899$") as process:
-        process.send_signal(stop)
-        log = process.stderr.read()
-        assert process.wait() == 1
-    assert "Traceback" not in log
+        process.popen.send_signal(stop)
+        log = process.ends(1)
     program, *arguments = shlex.split(log.splitlines()[-1])
     assert program == "crawlgraph"
     cli(*arguments)
@@ -71,8 +71,8 @@ def test_ctrl_c_prints_the_command_that_resumes(serve, cli, tmp_path, stop):
 def test_ctrl_c_does_not_wait_for_a_slow_answer(serve, tmp_path):
     server = serve({"/": page("/slow"), "/slow": Reply("late", wait=100)})
     with crawling(server, tmp_path / "site.db", 5, timeout=200) as process:
-        process.send_signal(signal.SIGINT)
-        assert process.wait(timeout=20) == 1
+        process.popen.send_signal(signal.SIGINT)
+        assert process.popen.wait(timeout=20) == 1
     assert Crawled(tmp_path / "site.db", server.origin).outcome("/slow") == ("queued", None)
 
 
@@ -103,13 +103,13 @@ def test_while_a_crawl_runs_a_second_is_refused_and_analysis_sees_a_snapshot(
         links = audit.graph.links.matrix().sum(axis=1)
         assert (links[audit.graph.is_page & ~audit.graph.in_sitemap] >= 3).all()
         assert not audit.summary["complete"]
-        assert process.poll() is None
+        assert process.popen.poll() is None
 
 
 def test_a_crawl_that_ends_during_an_analysis_leaves_one_whole_file(serve, tmp_path):
     server, db = serve(tree(400)), tmp_path / "site.db"
     with crawling(server, db, 150, delay=0.003) as process, analyze(db) as audit:
-        assert process.wait() == 0
+        assert process.popen.wait() == 0
         assert [file.name for file in tmp_path.iterdir()] == ["site.db"]
         assert 0 < audit.summary["pages"] < 400
     (tmp_path / "copy.db").write_bytes(db.read_bytes())
@@ -119,8 +119,8 @@ def test_a_crawl_that_ends_during_an_analysis_leaves_one_whole_file(serve, tmp_p
 
 def test_no_port_listens(serve, tmp_path):
     with crawling(serve(LARGE), tmp_path / "site.db", 20, delay=0.05) as process:
-        sockets = {str(link.readlink()) for link in Path(f"/proc/{process.pid}/fd").iterdir()}
-        tables = [Path(f"/proc/{process.pid}/net/{name}") for name in ("tcp", "tcp6")]
+        sockets = {str(link.readlink()) for link in Path(f"/proc/{process.popen.pid}/fd").iterdir()}
+        tables = [Path(f"/proc/{process.popen.pid}/net/{name}") for name in ("tcp", "tcp6")]
         rows = [
             line.split()
             for table in tables
