@@ -92,8 +92,8 @@ class Addon:
             _install(settings, _STORING)
         # The options have taken these in, and our own middleware keeps the delay.
         at_once = self._spider.options.concurrency
-        paced = {"CONCURRENT_REQUESTS": at_once, "CONCURRENT_REQUESTS_PER_DOMAIN": at_once}
-        settings.update({**paced, "DOWNLOAD_DELAY": 0}, FORCED)
+        limits = {"CONCURRENT_REQUESTS": at_once, "CONCURRENT_REQUESTS_PER_DOMAIN": at_once}
+        settings.update({**limits, "DOWNLOAD_DELAY": 0}, FORCED)
 
 
 def _install(settings: BaseSettings, components: dict[str, dict[str, Any]]) -> None:

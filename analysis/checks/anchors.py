@@ -23,6 +23,7 @@ Numbers = NDArray[np.intp]
 
 @REPORT.rows
 def anchors(graph: Graph) -> pd.DataFrame:
+    """Return the commonest anchors of each page, with the number of pages that use each."""
     words, names = pd.factorize(graph.anchor_words, sort=True)
     end = final_targets(graph)
     to_a_page = look_up(graph.is_page, end, False)

@@ -34,6 +34,7 @@ OUTSIDE = REPORT.issue(
 
 @REPORT.rows
 def broken_links(graph: Graph) -> pd.DataFrame:
+    """Return a row for each link that ends in an error, directly or by way of redirects."""
     leads_nowhere = look_up(broken(graph), redirect_end(graph), False)
     sources, slots = distinct_links(graph, leads_nowhere[graph.links.target])
     end = redirect_end(graph)[graph.links.target[slots]]

@@ -100,6 +100,7 @@ VIA_VARIANT = REPORT.issue(
 
 @REPORT.rows
 def canonicals(graph: Graph) -> pd.DataFrame:
+    """Return a row for each fault in a page's canonical, and for each unread canonical."""
     step, end = canonical_step(graph), canonical_end(graph)
     matters = graph.is_page & ~graph.noindex & ~is_soft_404(graph)
     goes_on = matters & (look_up(step, step, NONE) != NONE)

@@ -33,11 +33,13 @@ _MANY_PAGES = 10
 
 
 def are_approximate(graph: Graph) -> bool:
+    """Return whether the site has so many texts that the search for clusters may miss some."""
     return len(texts(graph).first_page) > EXACT_UP_TO
 
 
 @REPORT.rows
 def clusters(graph: Graph) -> pd.DataFrame:
+    """Return a row for each page in a cluster, the largest cluster first."""
     text = texts(graph)
     minhashes(graph)  # Read here, since the search asks for estimates from other threads.
     label = CloseHashes(

@@ -50,6 +50,7 @@ _COLUMNS = [
 
 @REPORT.rows
 def duplicates(graph: Graph) -> pd.DataFrame:
+    """Return a row for each page in a group of duplicates, the largest group first."""
     rows = []
     for number, group in enumerate(duplicate_groups(graph), 1):
         verdicts = _verdicts(graph, group)

@@ -37,6 +37,7 @@ _CODE = re.compile(r"([a-z]{2})(?:-([a-z]{4}))?(?:-([a-z]{2})|-419)?")
 
 
 def is_valid(code: str) -> bool:
+    """Return whether search engines accept this hreflang code."""
     import pycountry  # slow to load, and most sites have no hreflang
 
     parts = _CODE.fullmatch(code.lower())
@@ -52,7 +53,7 @@ def is_valid(code: str) -> bool:
 
 @REPORT.rows
 def hreflang(graph: Graph) -> pd.DataFrame:
-    """An alternate that was not read is listed as unchecked, which is no issue."""
+    """Return a row for each faulty annotation, and for each alternate that was not read."""
     table = graph.hreflang[indexable(graph)[graph.hreflang["page"].to_numpy()]]
     page, code, target = (table[name].to_numpy() for name in ("page", "code", "target"))
     valid = table["code"].map({each: is_valid(each) for each in set(code)}).to_numpy(bool)

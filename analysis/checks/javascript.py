@@ -90,6 +90,7 @@ class _Row(NamedTuple):
 
 @REPORT.rows
 def javascript(graph: Graph) -> pd.DataFrame:
+    """Return a row for each way in which a rendered page differs from its HTML."""
     raw = graph.reader.raw_pages()
     raw["page"] = graph.numbers_of(raw["id"].to_numpy())
     rows = [*_unreachable(graph, raw), *_differences(graph, raw), *_cut_short(graph)]

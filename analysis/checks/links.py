@@ -56,6 +56,7 @@ TO_BLOCKED = REPORT.issue(
 
 @REPORT.rows
 def link_issues(graph: Graph) -> pd.DataFrame:
+    """Return a row for each faulty internal link on an indexable page, once for each issue."""
     links, end = graph.links, final_targets(graph)
     is_http = np.array([url.startswith("http:") for url in graph.url], bool)
     is_empty = graph.anchor_words == ""

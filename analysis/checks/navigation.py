@@ -14,6 +14,7 @@ REPORT = Report("navigation", 190, about=("target",))
 
 @REPORT.rows
 def navigation(graph: Graph) -> pd.DataFrame:
+    """Return a row for each distinct navigation link, that on most pages first."""
     links = graph.links
     _, slots, held = same_links(graph, is_navigation(graph) & graph.internal[links.target])
     table = pd.DataFrame(

@@ -128,6 +128,7 @@ NO_ALT = REPORT.issue(
 
 @REPORT.rows
 def on_page(graph: Graph) -> pd.DataFrame:
+    """Return a row for each fault of an indexable page, and one if the root is noindex."""
     matters, words = indexable(graph), graph.word_count
     title, description, h1 = map(graph.column, ("title", "description", "h1"))
     mixed, bad_hrefs, images = (

@@ -11,6 +11,6 @@ REPORT = Report("one_way_links", 200, about=("source", "target"))
 
 @REPORT.rows
 def one_way_links(graph: Graph) -> pd.DataFrame:
-    """Those to the highest-ranked pages first, since a link back from there is worth most."""
+    """Return the links by the rank of their target, since a link back is worth that much."""
     source, target = reciprocity(graph).top
     return pd.DataFrame({"source": graph.url[source], "target": graph.url[target]}, dtype=object)

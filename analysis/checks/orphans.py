@@ -57,7 +57,7 @@ _SUBSTANTIAL_WORDS = 300
 
 
 def severity_score(graph: Graph) -> Ints:
-    """What is lost if a page is not found: 100 for a substantial one that the sitemap lists."""
+    """Return what is lost if each URL is not found: 100 for a long page that the sitemap lists."""
     substance = np.minimum(graph.word_count / _SUBSTANTIAL_WORDS, 1)
     score = 10 + 65 * substance + graph.in_sitemap * (5 + 20 * substance)
     score = np.where(distinct(graph), score, score / 5)
@@ -69,6 +69,7 @@ def severity_score(graph: Graph) -> Ints:
 
 @REPORT.rows
 def orphans(graph: Graph) -> pd.DataFrame:
+    """Return a row for each orphan, unreachable page, near orphan and deep page."""
     return pd.concat(
         [_rows(graph, kind) for kind in (ORPHAN, UNREACHABLE, NEAR_ORPHAN, DEEP)], ignore_index=True
     )
@@ -82,11 +83,7 @@ def _rows(graph: Graph, kind: Issue) -> pd.DataFrame:
     cut_off = kind in (ORPHAN, UNREACHABLE)
     # What is noindex or a variant loses nothing by having no links.
     matters = indexable(graph)[rows] | ~is_page
-    cases = [
-        (~matters, None),
-        (~sure & cut_off, POSSIBLE.name),
-        (rows != NONE, kind.name),
-    ]
+    cases = [(~matters, None), (~sure & cut_off, POSSIBLE.name), (rows != NONE, kind.name)]
     return pd.DataFrame(
         {
             "url": graph.url[rows],

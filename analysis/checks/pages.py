@@ -25,6 +25,7 @@ REPORT = Report("pages", 10)
 
 @REPORT.rows
 def pages(graph: Graph) -> pd.DataFrame:
+    """Return a row for each internal URL, with a last column for each `extract` option."""
     rows = numbers(graph.internal)
     is_page, rank, status = graph.is_page[rows], ranking(graph), graph.status[rows]
 

@@ -34,6 +34,7 @@ CHAIN = REPORT.issue(
 
 @REPORT.rows
 def redirects(graph: Graph) -> pd.DataFrame:
+    """Return a row for each internal URL that redirects, whether or not that is a fault."""
     nowhere = (graph.reason == Reason.BAD_LOCATION) & (graph.status != 304)
     rows = numbers(graph.internal & ((graph.redirect_to != NONE) | nowhere))
     end, steps = (values[rows] for values in redirect_chains(graph))

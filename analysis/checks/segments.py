@@ -15,7 +15,7 @@ FLOW_REPORT = Report("segment_flow", 230, about=("source", "target"))
 
 @REPORT.rows
 def segment_table(graph: Graph) -> pd.DataFrame:
-    """The audit adds each segment's issues."""
+    """Return a row for each segment, the largest first. The audit adds the columns of issues."""
     parts, flow, pages = segments(graph), flow_matrix(graph), graph.pages
     figures = pd.DataFrame(
         {
@@ -40,6 +40,7 @@ def segment_table(graph: Graph) -> pd.DataFrame:
 
 @FLOW_REPORT.rows
 def segment_flow(graph: Graph) -> pd.DataFrame:
+    """Return the rank that passes from each segment to each, the most first."""
     flow, names = flow_matrix(graph).tocoo(), segments(graph).names
     table = pd.DataFrame(
         {"source": names[flow.row], "target": names[flow.col], "rank": flow.data.round(12)}

@@ -77,6 +77,7 @@ LACKING = REPORT.issue(
 
 @REPORT.rows
 def sitemaps(graph: Graph) -> pd.DataFrame:
+    """Return a row for each faulty sitemap, faulty entry, and page that the sitemaps lack."""
     listed, why = graph.in_sitemap, why_not_indexable(graph)
     files = graph.reader.sitemaps()
     unread, has_problem = files["unread"].astype(bool), files["problem"].notna()

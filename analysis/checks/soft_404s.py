@@ -26,6 +26,7 @@ SOFT_404 = REPORT.issue(
 
 @REPORT.rows
 def soft_404s(graph: Graph) -> pd.DataFrame:
+    """Return a row for each soft 404, with its score and the evidence."""
     rows = numbers(is_soft_404(graph))
     by_wording = says_not_found(graph)[rows] & (similarity_to_probe(graph)[rows] < LIKE_THE_PROBE)
     return pd.DataFrame(

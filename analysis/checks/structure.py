@@ -24,6 +24,7 @@ REPORT = Report("structure", 170)
 
 @REPORT.rows
 def structure(graph: Graph) -> pd.DataFrame:
+    """Return a row for each page, with its measures in the link graph."""
     pages, component = graph.pages, components(graph)
     hub, authority = hits(graph)
     return pd.DataFrame(

@@ -49,6 +49,7 @@ UNKNOWN = REPORT.issue(
 
 @REPORT.rows
 def traffic_issues(graph: Graph) -> pd.DataFrame:
+    """Return a row for each URL with traffic that is broken, orphaned, deep or unknown."""
     kinds, sure, data = orphan_kinds(graph), is_certain(graph), joined_traffic(graph)
     cut_off = graph.is_page & (kinds.orphan | kinds.unreachable)
     tables = []

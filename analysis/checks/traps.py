@@ -18,6 +18,7 @@ TRAP = REPORT.issue(
 
 @REPORT.rows
 def traps(graph: Graph) -> pd.DataFrame:
+    """Return a row for each pattern, with the number of URLs skipped and the first of them."""
     rows = numbers(graph.reason == Reason.TRAP)
     skipped = pd.DataFrame({"pattern": graph.column("detail")[rows], "url": graph.url[rows]})
     table = skipped.groupby("pattern", as_index=False).agg(

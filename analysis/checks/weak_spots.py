@@ -8,10 +8,7 @@ from analysis.metrics.pagination import is_later_page
 from analysis.metrics.reach import click_depth
 from analysis.metrics.similarity.duplicates import distinct, merges_into
 from analysis.metrics.structure.fragility import dominated
-from analysis.metrics.structure.navigation import (
-    is_dead_end,
-    is_navigation_only,
-)
+from analysis.metrics.structure.navigation import is_dead_end, is_navigation_only
 from analysis.model.findings import findings_table
 from analysis.model.graph import Graph
 from analysis.model.issues import LOW, MEDIUM, Report, Trait
@@ -43,6 +40,7 @@ _MANY_SHARE = 0.05
 
 @REPORT.rows
 def weak_spots(graph: Graph) -> pd.DataFrame:
+    """Return a row for each dead end, bottleneck, and page that only navigation links to."""
     matters, behind = distinct(graph), np.nan_to_num(dominated(graph)).astype(int)
     # A link on a page that was not read could overturn either of these.
     sure = matters & ~is_later_page(graph) & is_certain(graph)

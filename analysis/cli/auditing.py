@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import analysis
-from analysis.cli.flags import crawl_file, flags, of, reports_folder
+from analysis.cli.flags import crawl_file, flags, options_among, reports_folder
 from analysis.cli.group import fail_on, main
 from analysis.model.options import AnalysisOptions
 from crawlgraph.core.options import CrawlOptions
@@ -74,11 +74,12 @@ def _audit(out: Path | None, given: Mapping[str, object]) -> None:
     from crawlgraph.spiders import runner
 
     # A slip in these should not come to light only after a night's crawl.
-    for path in check_options(of(AnalysisOptions, given))[0].traffic:
+    for path in check_options(options_among(AnalysisOptions, given))[0].traffic:
         read_traffic(path)
     if out and out.exists() and not out.is_dir():
         raise OptionError(f"{out} is a file. Give --out the name of a folder.")
-    _report(runner.crawl(of(CrawlOptions, given), "audit"), out, of(AnalysisOptions, given))
+    file = runner.crawl(options_among(CrawlOptions, given), "audit")
+    _report(file, out, options_among(AnalysisOptions, given))
 
 
 def _report(file: Path, out: Path | None, given: Mapping[str, object]) -> None:

@@ -29,6 +29,7 @@ reports_folder = click.option(
 
 
 def describe(name: str, option: Option) -> str:
+    """Return the help text of an option's flag."""
     parts = [option.help]
     if option.many:
         parts.append("May be repeated.")
@@ -40,7 +41,10 @@ def describe(name: str, option: Option) -> str:
 
 
 def flags(options: type[Any], *without: str) -> Callable[[F], F]:
-    """Values arrive as text, and as None when not given; the declarations check them."""
+    """Return a decorator that adds a flag for each option of a dataclass, `without` some.
+
+    Values arrive as text, or as None when they are not given. `parse_options` checks them.
+    """
 
     def decorate(command: F) -> F:
         for name, option in reversed(declared(options).items()):
@@ -55,5 +59,6 @@ def flags(options: type[Any], *without: str) -> Callable[[F], F]:
     return decorate
 
 
-def of(options: type[Any], given: Mapping[str, object]) -> dict[str, object]:
+def options_among(options: type[Any], given: Mapping[str, object]) -> dict[str, object]:
+    """Return those of a command's arguments that are options of this dataclass."""
     return {name: value for name, value in given.items() if name in declared(options)}

@@ -23,6 +23,8 @@ class Copy(StrEnum):
 
 
 class Action(StrEnum):
+    """The `action` column of fixes.csv."""
+
     REPLACE_LINK = "replace-link"
     REPAIR_LINK = "repair-link"
     REMOVE_LINK = "remove-link"
@@ -35,6 +37,8 @@ class Action(StrEnum):
 
 @dataclass
 class Fix:
+    """One row of fixes.csv. `gain` is the share of the site's rank that it puts to better use."""
+
     action: Action
     issue: Issue
     urls: list[tuple[str, str | None]]

@@ -49,6 +49,7 @@ def _why(graph: Graph, target: int, issue: Issue) -> str:
 
 
 def link_fixes(graph: Graph, accepted: Accepted) -> Iterator[Fix]:
+    """Yield a fix for each faulty target and position, and for each dead URL that has visitors."""
     fault, successors = _faults(graph), Successors(graph)
     for issue in sorted(set(fault) - {None}, key=lambda it: it.name):
         targets = numbers(fault == issue)
@@ -74,10 +75,8 @@ def _fixes(
     columns[slots] = number
     held = links.matrix(slots, columns, len(keys)).tocsc()
     gain = rank_carried(graph, slots, columns, target, sources)
-    anchors, rank = (
-        _commonest_anchors(graph, slots, columns[slots]),
-        np.nan_to_num(ranking(graph).rank),
-    )
+    anchors = _commonest_anchors(graph, slots, columns[slots])
+    rank = np.nan_to_num(ranking(graph).rank)
     # Only a redirect wins back the clicks on a dead URL, and no click counts twice.
     clicks = visits(graph, landed=True) * ~is_dead(graph)
     for place in np.argsort(-gain, kind="stable").tolist():

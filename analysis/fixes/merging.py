@@ -56,6 +56,7 @@ def _rules(fix: Fix) -> list[Rule]:
 
 
 def merged(fixes: Iterable[Fix]) -> list[Fix]:
+    """Return the fixes, with one in place of each `FEWEST` or more that follow the same rule."""
     keyed = [
         (fix, [(fix.action, fix.why, fix.position, rule) for rule in _rules(fix)]) for fix in fixes
     ]

@@ -15,7 +15,7 @@ from analysis.model.graph import NONE, Graph, look_up
 
 
 def sitemap_fixes(graph: Graph, findings: pd.DataFrame) -> Iterator[Fix]:
-    """An entry is a way in from outside, and so is worth the rank that every page starts with."""
+    """Yield the fixes for these findings. An entry is worth the rank that a page starts with."""
     worth = (1 - graph.options.damping) / max(len(ranking(graph).ranked), 1)
     instead = np.where(honoured(graph) != NONE, honoured(graph), better_target(graph))
     unlisted = (~graph.in_sitemap & indexable(graph)).sum()

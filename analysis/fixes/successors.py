@@ -28,6 +28,8 @@ def _place(url: str) -> _Place:
 
 
 class Successors:
+    """Finds the page that replaced a dead URL, by its slug, its anchor or a misspelling."""
+
     def __init__(self, graph: Graph):
         self._graph = graph
         self._comparisons = 0
@@ -49,6 +51,7 @@ class Successors:
         return dict(index)
 
     def of(self, dead: int, anchor: str) -> int:
+        """Return the number of the page that a link with this anchor probably meant, or NONE."""
         graph = self._graph
         (locale, path), query = _place(graph.url[dead]), meaningful_parameters(graph.url[dead])
         named = self._index.get((locale, "name", anchor.casefold()), [])

@@ -31,7 +31,7 @@ _COLUMNS = [
 def ranked_fixes(
     graph: Graph, findings: pd.DataFrame, issues: Collection[Issue], accepted: Accepted
 ) -> list[Fix]:
-    """By gain. With traffic, the share of all clicks that is at stake is added to it."""
+    """Return all fixes, by their gain plus the share of all clicks that is at stake."""
     fixes = list(link_fixes(graph, accepted))
     for fixer, make_fixes in _FIXERS.items():
         own = {it.name: it for it in issues if it.ticket and it.ticket.fixer is fixer}
@@ -47,6 +47,7 @@ def ranked_fixes(
 
 
 def fix_table(graph: Graph, fixes: list[Fix]) -> pd.DataFrame:
+    """Return fixes.csv, with a row for each fix."""
     has_traffic = visit_measure(graph) is not None
     rows = []
     for number, fix in enumerate(fixes, 1):
@@ -74,6 +75,7 @@ def fix_table(graph: Graph, fixes: list[Fix]) -> pd.DataFrame:
 
 
 def fix_urls(fixes: list[Fix]) -> pd.DataFrame:
+    """Return fix_urls.csv, with a row for each URL of each fix."""
     rows = [(number, *pair) for number, fix in enumerate(fixes, 1) for pair in fix.urls]
     return pd.DataFrame(rows, columns=["fix", "url", "replacement"], dtype=object).astype(
         {"fix": int}

@@ -9,7 +9,7 @@ _LONGEST_ANCHOR = 60
 
 
 def sentence(graph: Graph, fix: Fix) -> str:
-    """Of several URLs it names the first, since a pattern would cover sound ones too."""
+    """Return the `edit` of a fix. It names the first URL, as a pattern may cover sound ones."""
     first, better = (it and graph.short(it) for it in fix.urls[0])
     others = len(fix.urls) - 1
     urls = f"{first} and {counted(others, 'other URL')}" if others else str(first)

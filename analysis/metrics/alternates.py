@@ -13,7 +13,7 @@ from crawlgraph.store.links import Ints
 
 @cached
 def names_as_alternate(graph: Graph) -> csr_array:
-    """True where one page names another in hreflang, looking through redirects."""
+    """Return a URL by URL matrix, true where a page names another in hreflang, after redirects."""
     page = graph.hreflang["page"].to_numpy()
     target = redirect_end(graph)[graph.hreflang["target"].to_numpy()]
     kept = (target != NONE) & (target != page)
@@ -22,6 +22,7 @@ def names_as_alternate(graph: Graph) -> csr_array:
 
 @cached
 def mutual_alternates(graph: Graph) -> dict[int, set[int]]:
+    """Return, for each page that has any, the alternates that name it in turn."""
     named = names_as_alternate(graph)
     found = defaultdict(set)
     for page, other in zip(
@@ -33,5 +34,5 @@ def mutual_alternates(graph: Graph) -> dict[int, set[int]]:
 
 @cached
 def hreflang_family(graph: Graph) -> Ints:
-    """One label for all the pages that name each other, directly or by way of a third."""
+    """Return a label for each URL. Pages share one if their hreflang leads to each other."""
     return connected_components(names_as_alternate(graph), connection="strong")[1]

@@ -15,27 +15,28 @@ _BEYOND_DOUBT = 0.3
 
 @cached
 def named_canonical(graph: Graph) -> Ints:
-    """The URL that each page names as canonical, looking through redirects that end."""
+    """Return the URL that each page names as canonical, after redirects, or NONE."""
     end = look_up(redirect_end(graph), graph.canonical, NONE)
     return np.where(end == NONE, graph.canonical, end)
 
 
 @cached
 def canonical_step(graph: Graph) -> Ints:
-    """The named canonical of each page that names another URL than its own."""
+    """Return the named canonical of each page, or NONE if it names none or itself."""
     named = named_canonical(graph)
     return np.where(named == np.arange(graph.count), NONE, named)
 
 
 @cached
 def canonical_end(graph: Graph) -> Ints:
-    """Where each page's chain of canonicals ends; NONE if it has none, or if it loops."""
+    """Return where each page's chain of canonicals ends, or NONE if it has none or it loops."""
     step = canonical_step(graph)
     return np.where(step == NONE, NONE, chain_ends(step)[0])
 
 
 @cached
 def differs_from_canonical(graph: Graph) -> Mask:
+    """Return the mask of the pages whose text is unlike that of their final canonical."""
     text, end = texts(graph), canonical_end(graph)
     pages = numbers((text.number != NONE) & (look_up(text.number, end, NONE) != NONE))
     similarity = text.estimates(text.number[pages], text.number[end[pages]])
@@ -48,7 +49,7 @@ def differs_from_canonical(graph: Graph) -> Mask:
 
 @cached
 def honoured(graph: Graph) -> Ints:
-    """The honoured canonical of each variant; NONE for other URLs."""
+    """Return the honoured canonical of each variant, and NONE for other URLs."""
     end = canonical_end(graph)
     is_sound = graph.is_page & ~graph.noindex & ~is_soft_404(graph)
     return np.where(look_up(is_sound, end, False) & ~differs_from_canonical(graph), end, NONE)

@@ -20,19 +20,21 @@ _CUT_SHORT = {
 
 @cached
 def refused(graph: Graph) -> Mask:
-    """Turned away, which says nothing of what a visitor would get. Some sites say so with 999."""
+    """Return the mask of the URLs that turned the crawler away, though visitors may get in."""
     by_status = np.isin(graph.status, (*REFUSALS, 407)) | (graph.status >= 600)
     return by_status | (graph.reason == Reason.CHALLENGE) | (graph.reason == Reason.RETRY_LATER)
 
 
 @cached
 def broken(graph: Graph) -> Mask:
+    """Return the mask of the URLs that answer with an error, as they would for a visitor."""
     awaits_last_try = graph.column("revisit") == Revisit.LAST_TRY
     return (graph.status >= 400) & ~refused(graph) & ~awaits_last_try & (graph.status != 408)
 
 
 @cached
 def unread(graph: Graph) -> Mask:
+    """Return the mask of the internal URLs that could be pages, but gave no answer that tells."""
     no_answer = (graph.state != State.FETCHED) & (graph.state != State.BLOCKED)
     of_no_use = refused(graph) | (graph.status >= 500) | (graph.status == 408)
     of_no_use |= graph.reason == Reason.NOT_IMPORTED  # A redirect to nobody knows where.
@@ -41,7 +43,7 @@ def unread(graph: Graph) -> Mask:
 
 @cached
 def why_not_a_page(graph: Graph) -> Objects:
-    """In one word, for each URL that is not a page."""
+    """Return a word for each URL that is not a page, and None for each that is."""
     return first_of(
         [
             (graph.is_page, None),
@@ -58,6 +60,7 @@ def why_not_a_page(graph: Graph) -> Objects:
 
 @cached
 def why_incomplete(graph: Graph) -> list[str]:
+    """Return a phrase for each thing that cut the crawl short. A complete crawl has none."""
     reasons = Counter(graph.reason[graph.internal])
     queued = int((graph.internal & (graph.state == State.QUEUED)).sum())
     causes = [f"{queued:,} URLs still queued"] if queued else []
@@ -69,7 +72,7 @@ def why_incomplete(graph: Graph) -> list[str]:
 
 @cached
 def why_uncertain(graph: Graph) -> list[str]:
-    """Why no finding that an unread URL could overturn is confirmed."""
+    """Return a phrase for each reason to confirm no finding that an unread URL could overturn."""
     missed, known = int(unread(graph).sum()), int(graph.internal.sum())
     too_many = [f"{missed:,} of {known:,} URLs unread"] if missed > _MOST_UNREAD * known else []
     return why_incomplete(graph) + too_many
@@ -77,7 +80,7 @@ def why_uncertain(graph: Graph) -> list[str]:
 
 @cached
 def uncertain_folders(graph: Graph) -> set[str]:
-    """The first folders of unread URLs. An unread `/blog` may well be the index of `/blog/`."""
+    """Return the first folders of unread URLs. An unread `/blog` may be the index of `/blog/`."""
     folders = set()
     for url in graph.url[unread(graph)]:
         folders.add(urls.first_folder(url))
@@ -88,8 +91,10 @@ def uncertain_folders(graph: Graph) -> set[str]:
 
 @cached
 def is_certain(graph: Graph, about: Graph | None = None) -> Mask:
-    """Where no unread URL is likely to hold a link that would overturn a finding. With `about`,
-    this is said of the URLs of another crawl."""
+    """Return the mask of the URLs whose findings no unread page is likely to overturn.
+
+    With `about`, the mask is of the URLs of that other crawl.
+    """
     about = about or graph
     if why_uncertain(graph):
         return np.zeros(about.count, bool)
@@ -98,6 +103,7 @@ def is_certain(graph: Graph, about: Graph | None = None) -> Mask:
 
 
 def unread_by_cause(graph: Graph) -> dict[str, int]:
+    """Return the number of unread URLs for each cause."""
     answers = np.where(refused(graph), "refused", "server_error")
     causes = first_of(
         [(graph.state == State.FETCHED, answers), (graph.state == State.QUEUED, "queued")],
@@ -110,7 +116,7 @@ def unread_by_cause(graph: Graph) -> dict[str, int]:
 
 
 def in_words(graph: Graph) -> str:
-    """Why the crawl is complete, or is not."""
+    """Return a phrase that says why the crawl is complete, or is not."""
     known, missed = int(graph.internal.sum()), unread_by_cause(graph)
     if why_incomplete(graph):
         return f"of {known:,} known URLs, {'; '.join(why_incomplete(graph))}"

@@ -17,6 +17,7 @@ from crawlgraph.store.reader import Reader
 
 @cached
 def why_not_indexable(graph: Graph) -> Objects:
+    """Return a word for each URL that is not indexable, and None for each that is."""
     return first_of(
         [
             (~graph.is_page, why_not_a_page(graph)),
@@ -30,10 +31,12 @@ def why_not_indexable(graph: Graph) -> Objects:
 
 @cached
 def indexable(graph: Graph) -> Mask:
+    """Return the mask of the pages that a search engine would index."""
     return ~why_not_indexable(graph).astype(bool)
 
 
 def indexable_urls(path: Path) -> list[str]:
+    """Return the URLs of a crawl file that a recrawl should check again."""
     with closing(Reader(path)) as reader:
         graph = Graph(reader, AnalysisOptions())
         # One refusal must not make every later recrawl forget an orphan.
@@ -42,5 +45,5 @@ def indexable_urls(path: Path) -> list[str]:
 
 
 def is_dead(graph: Graph) -> Mask:
-    """Ends in an error, a soft 404 or a loop."""
+    """Return the mask of the internal URLs that end in an error, a soft 404 or a loop."""
     return graph.internal & look_up(broken(graph) | is_soft_404(graph), redirect_end(graph), True)

@@ -39,5 +39,6 @@ def orphan_kinds(graph: Graph) -> OrphanKinds:
 
 
 def found_by(graph: Graph, rows: Ints) -> Objects:
+    """Return the `found_by` cell for each of these URLs."""
     code, distinct = pd.factorize(graph.found_by[rows])
     return np.array([",".join(FoundBy(bits).names) for bits in distinct.tolist()], object)[code]

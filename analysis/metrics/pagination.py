@@ -22,9 +22,12 @@ _PAGE_NUMBER = re.compile(
 
 @cached
 def is_later_page(graph: Graph) -> Mask:
-    """Either the URL plainly says so, or it is another page's URL with a number added, and has
-    that page's title or follows on by `rel=next` or `prev`. A manual chains all its chapters in
-    that way, so the relation by itself says too little."""
+    """Return the mask of the pages that are a listing's second page or later.
+
+    Either the URL plainly says so, or it is another page's URL with a number added, and has that
+    page's title or follows on by `rel=next` or `prev`. A manual chains all its chapters in that
+    way, so the relation by itself says too little.
+    """
     urls, pages = graph.url, graph.pages
     later = np.zeros(graph.count, bool)
     later[pages] = [bool(_may_say_so(url) and _PLAINLY.search(url)) for url in urls[pages]]

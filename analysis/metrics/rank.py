@@ -37,6 +37,8 @@ _WEIGHTS = {
 
 @dataclass(frozen=True)
 class Ranking:
+    """The PageRank of every URL, with the weighted links that it was computed from."""
+
     rank: Floats
     """NaN for a URL that is not ranked, as is `wasted`."""
     wasted: Floats
@@ -54,11 +56,11 @@ class Ranking:
     """What each ranked page's links weigh in all."""
 
     def flow_into(self, places: Ints) -> csr_array:
-        """The rank that passes from each ranked page to those at some places among them."""
+        """Return the rank from each ranked page (rows) to those at these places in `ranked`."""
         return csr_array(self.weights[:, places].multiply(self.per_weight[:, None]))
 
     def flow_between(self, pages: Ints, groups: NDArray[np.integer], count: int) -> csr_array:
-        """The rank that passes from each group of some ranked pages to each."""
+        """Return the rank that passes between `count` groups, given each page's group."""
         group = np.full(len(self.ranked), count, np.int32)  # One more, for the pages of none.
         group[np.searchsorted(self.ranked, pages)] = groups
         return sum_by_group(self.weights, self.per_weight, group, count + 1)[:count, :count]
@@ -66,6 +68,7 @@ class Ranking:
 
 @cached
 def ranking(graph: Graph) -> Ranking:
+    """Return the ranks under the `rank_model` option."""
     if graph.options.rank_model == "plain":
         excluded = np.full(graph.count, None, object)
         stands_for = np.where(graph.is_page, np.arange(graph.count, dtype=np.int32), NONE)
@@ -119,8 +122,10 @@ def _search_weights(graph: Graph, stands_for: Ints) -> tuple[csr_array, Floats]:
 def rank_carried(
     graph: Graph, slots: Mask, columns: Ints, targets: Ints, sources: Mask | None = None
 ) -> Floats:
-    """The rank that flows along groups of links, or that would if they worked. `columns` gives
-    each slot's group, and `targets` each group's URL."""
+    """Return the rank that flows along each group of links, or that would if they worked.
+
+    `slots` selects the links, `columns` gives each slot's group, and `targets` each group's URL.
+    """
     if not slots.any():
         return np.zeros(len(targets))
     rank = ranking(graph)
@@ -140,7 +145,7 @@ def rank_carried(
 
 @cached
 def new_link_gain(graph: Graph) -> Floats:
-    """The rank that would flow along one more link in each page's content."""
+    """Return, for each URL, the rank that one more link in its content would carry."""
     rank = ranking(graph)
     weight = 1 if graph.options.rank_model == "plain" else max(_WEIGHTS)
     return (
@@ -149,7 +154,7 @@ def new_link_gain(graph: Graph) -> Floats:
 
 
 def scaled(values: Floats) -> Floats:
-    """From the lowest to the highest onto 0 to 100; 100 when all are equal."""
+    """Return the values mapped onto 0 to 100, or 100 for each if all are equal. NaN stays NaN."""
     known = values[~np.isnan(values)]
     if not len(known) or np.ptp(known) <= 1e-9 * np.abs(known).max():
         return np.where(np.isnan(values), np.nan, 100.0)

@@ -10,11 +10,7 @@ from analysis.metrics.redirects import final_targets, redirect_end
 from analysis.model.graph import NONE, Floats, Graph, cached, look_up, numbers
 from analysis.model.link_matrix import column_counts, count_occurrences, link_matrix
 from crawlgraph.core.items import FoundBy
-from crawlgraph.core.shortest_paths import (
-    edges,
-    fewest_clicks,
-    shortest_paths,
-)
+from crawlgraph.core.shortest_paths import edges, fewest_clicks, shortest_paths
 from crawlgraph.store.links import Ints, Mask
 
 
@@ -23,29 +19,32 @@ def _lead_to_pages(graph: Graph) -> Mask:
 
 
 def links_to_pages(graph: Graph, slots: Mask | bool = True) -> csr_array:
-    """True where one page links to another, looking through redirects."""
+    """Return a URL by URL matrix, true where a selected link leads to a page, after redirects."""
     return link_matrix(graph.links, _lead_to_pages(graph) & slots, final_targets(graph))
 
 
 def named_targets(graph: Graph) -> csr_array:
-    """True for each other internal URL that a page's links name, whatever it answers."""
+    """Return a URL by URL matrix, true for each internal URL that a page names in a link."""
     return link_matrix(graph.links, graph.internal[graph.links.target])
 
 
 @cached
 def page_links(graph: Graph) -> csr_array:
+    """Return a URL by URL matrix, true where one page links to another, after redirects."""
     return links_to_pages(graph)
 
 
 @cached
 def link_occurrences(graph: Graph) -> Ints:
-    """The links to each page from other pages, repeats included."""
+    """Return the number of links to each URL from other pages, repeats included."""
     return count_occurrences(graph.links, _lead_to_pages(graph), final_targets(graph))
 
 
 def reached(graph: Graph, slots: Mask | None = None) -> csr_array:
-    """True for each internal URL that a page's links reach: their targets, the ends of those
-    targets' redirects, and the honoured canonicals of those."""
+    """Return a URL by URL matrix, true for each internal URL that a page's links reach.
+
+    Those are the links' targets, the ends of their redirects, and the honoured canonicals of those.
+    """
     links, end = graph.links, redirect_end(graph)
     is_direct = graph.is_page & (honoured(graph) == NONE)
     # Nearly every link names a page outright, and those are spelled out already.
@@ -67,17 +66,19 @@ def _inlinks_and_depth(graph: Graph) -> tuple[Ints, Floats]:
 
 
 def inlinks(graph: Graph) -> Ints:
+    """Return the number of other pages whose links reach each URL."""
     return _inlinks_and_depth(graph)[0]
 
 
 @cached
 def outlinks(graph: Graph) -> Ints:
+    """Return the number of other pages that each URL links to."""
     return np.diff(page_links(graph).indptr).astype(np.int32)
 
 
 @cached
 def free_steps(graph: Graph) -> csr_array:
-    """Redirects and honoured canonicals, which cost no click."""
+    """Return a URL by URL matrix of the redirects and honoured canonicals, which cost no click."""
     step = np.where(graph.redirect_to != NONE, graph.redirect_to, honoured(graph))
     sources = numbers(step != NONE)
     return edges(sources, step[sources], graph.count)
@@ -85,7 +86,7 @@ def free_steps(graph: Graph) -> csr_array:
 
 @cached
 def roots(graph: Graph) -> list[int]:
-    """The root and its hreflang alternates, after redirects."""
+    """Return the numbers of the root and its hreflang alternates, after redirects."""
     if graph.root == NONE:
         return []
     root = (
@@ -97,16 +98,17 @@ def roots(graph: Graph) -> list[int]:
 
 
 def starts(graph: Graph) -> list[int]:
-    """The roots, and the URLs that led to them."""
+    """Return the numbers of the roots, and of the URLs that redirected to them."""
     return roots(graph) + numbers(graph.found_by & FoundBy.START.value != 0).tolist()
 
 
 def depth_over(graph: Graph, clicks: csr_array) -> Floats:
+    """Return the depth of each URL if only the links in `clicks` are followed, or NaN."""
     return fewest_clicks(clicks, free_steps(graph), starts(graph))
 
 
 def click_depth(graph: Graph) -> Floats:
-    """NaN where no path leads from a root."""
+    """Return the fewest clicks from a root to each URL, or NaN where no path leads."""
     return _inlinks_and_depth(graph)[1]
 
 
@@ -136,7 +138,7 @@ def last_links(graph: Graph) -> tuple[Ints, Ints]:
 
 @cached
 def way_in(graph: Graph) -> Ints:
-    """The URL before each URL on a shortest path from a root, by link, redirect or canonical."""
+    """Return the URL before each URL on a shortest path from a root, or NONE."""
     source, depth = last_links(graph)[0], click_depth(graph)
     before, after = free_steps(graph).nonzero()
     on_a_path = depth[before] == depth[after]
@@ -147,7 +149,7 @@ def way_in(graph: Graph) -> Ints:
 
 @cached
 def discovery_steps(graph: Graph) -> csr_array:
-    """All by which a crawl gets from one URL to another."""
+    """Return a URL by URL matrix of all the ways in which a crawl gets from one to another."""
     steps = named_targets(graph)
     for pointer in (graph.redirect_to, graph.canonical, graph.next):
         sources = numbers(pointer != NONE)
@@ -158,6 +160,6 @@ def discovery_steps(graph: Graph) -> csr_array:
 
 @cached
 def authority(graph: Graph) -> Floats:
-    """NaN for what is not a page."""
+    """Return the logarithm of each page's inlinks scaled from 0 to 1, and NaN for other URLs."""
     logarithm = np.where(graph.is_page, np.log1p(inlinks(graph)), np.nan)
     return np.asarray(logarithm / (logarithm[graph.pages].max(initial=0) or 1))

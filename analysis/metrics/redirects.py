@@ -9,22 +9,23 @@ from crawlgraph.store.links import Ints
 
 @cached
 def redirect_chains(graph: Graph) -> tuple[Ints, Ints]:
+    """Return where each URL's redirects end, or NONE in a loop, and the number of hops."""
     return chain_ends(graph.redirect_to)
 
 
 def redirect_end(graph: Graph) -> Ints:
-    """The URL at the end of each URL's redirects: itself if it has none, NONE in a loop."""
+    """Return the end of each URL's redirects: the URL itself if it has none, NONE in a loop."""
     return redirect_chains(graph)[0]
 
 
 @cached
 def final_targets(graph: Graph) -> Ints:
-    """By slot: where an internal link leads, looking through redirects; NONE for outside ones."""
+    """Return where each slot's link leads, after redirects, or NONE for an external link."""
     return np.where(graph.internal, redirect_end(graph), NONE)[graph.links.target]
 
 
 def spell_chains(graph: Graph, step: Ints, starts: Ints) -> list[list[str]]:
-    """The URLs along each chain, until it ends, comes round or has shown enough."""
+    """Return the URLs that `step` leads along from each start, up to the end, a loop or a limit."""
     chains = []
     for number in starts.tolist():
         chain = [number]

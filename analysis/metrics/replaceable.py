@@ -105,6 +105,7 @@ def _reads_the_same(graph: Graph, one: int, other: int) -> bool:
 
 @cached
 def is_needless_variant(graph: Graph) -> Mask:
+    """Return the mask of the variants that show a visitor just what their canonical shows."""
     needless = honoured(graph) != NONE
     needless[needless] = [_is_the_same_page(graph, page) for page in numbers(needless).tolist()]
     return needless
@@ -112,7 +113,7 @@ def is_needless_variant(graph: Graph) -> Mask:
 
 @cached
 def better_target(graph: Graph) -> Ints:
-    """For each URL, the indexable page that a link to it could name instead."""
+    """Return, for each URL, the indexable page that a link could name instead, or NONE."""
     # A hop has a detail if it leads to a place within a page, which the stored URL lacks.
     is_a_hop = (
         np.isin(graph.status, _PERMANENT)

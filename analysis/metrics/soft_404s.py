@@ -43,6 +43,7 @@ _SCORE_OF_A_HINT = 0.4
 
 @cached
 def says_not_found(graph: Graph) -> Mask:
+    """Return the mask of the pages whose title or H1 is worded as an error."""
     says = np.zeros(graph.count, bool)
     # A long page cannot score above the default threshold, so it is read only for a lower one.
     read = graph.is_page & (
@@ -58,7 +59,7 @@ def says_not_found(graph: Graph) -> Mask:
 
 @cached
 def similarity_to_probe(graph: Graph) -> Floats:
-    """How similar each page is to the site's answer for a made-up URL, where it is close."""
+    """Return each URL's similarity to the answer for a made-up URL, or 0 if it is far off."""
     similarity = np.zeros(graph.count)
     root, answer = graph.metadata.root, graph.metadata.not_found_text
     if not root or not answer:
@@ -98,6 +99,7 @@ def _without_echo(text: str, url: str) -> str:
 
 @cached
 def soft_404_score(graph: Graph) -> Floats:
+    """Return a score from 0 to 1 for each URL. The root always has 0."""
     wording = says_not_found(graph) * np.where(
         graph.word_count < _SHORT, _SCORE_OF_WORDING, _SCORE_OF_A_HINT
     )
@@ -111,4 +113,5 @@ def soft_404_score(graph: Graph) -> Floats:
 
 @cached
 def is_soft_404(graph: Graph) -> Mask:
+    """Return the mask of the pages that score above the `soft_404_threshold` option."""
     return soft_404_score(graph) > graph.options.soft_404_threshold

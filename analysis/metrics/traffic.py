@@ -24,7 +24,9 @@ MEASURES = ("clicks", "impressions", "sessions", "bot_hits")
 
 
 @dataclass
-class Joined:
+class JoinedTraffic:
+    """The counts of all traffic files, matched to the URLs of the crawl."""
+
     landed: dict[str, Floats] = field(default_factory=dict)
     """By measure, on the very URL that the file names. NaN where it names none."""
     unknown: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -34,8 +36,9 @@ class Joined:
 
 
 @cached
-def joined_traffic(graph: Graph) -> Joined:
-    result = Joined()
+def joined_traffic(graph: Graph) -> JoinedTraffic:
+    """Return the counts of the files in the `traffic` option."""
+    result = JoinedTraffic()
     read: list[Traffic] = []
     for path in graph.options.traffic:
         if (traffic := read_traffic(path)) in read:
@@ -47,7 +50,7 @@ def joined_traffic(graph: Graph) -> Joined:
     return result
 
 
-def _join(graph: Graph, path: Path, traffic: Traffic, result: Joined) -> None:
+def _join(graph: Graph, path: Path, traffic: Traffic, result: JoinedTraffic) -> None:
     options = graph.crawl_options
     site = Site(graph.metadata.root or "http://site/", options.subdomains, options.drop_params)
     hrefs = {href for counts in traffic.counts.values() for href in counts}
@@ -118,7 +121,7 @@ def _bare_host(url: str) -> str:
 
 @cached
 def credited_to(graph: Graph) -> Ints:
-    """The final canonical page of each URL, or else the end of its redirects within the site."""
+    """Return the URL that gets each URL's traffic: its canonical, after internal redirects."""
     own, end = np.arange(graph.count, dtype=np.int32), redirect_end(graph)
     end = np.where(look_up(graph.internal, end, False), end, own)
     return np.where(honoured(graph)[end] != NONE, honoured(graph)[end], end)
@@ -126,6 +129,8 @@ def credited_to(graph: Graph) -> Ints:
 
 @cached
 def credited_traffic(graph: Graph) -> dict[str, Floats]:
+    """Return, by measure, the count that each URL is credited with, or NaN if it is unknown."""
+
     def gather(landed: Floats) -> Floats:
         is_known = ~np.isnan(landed)
         to = credited_to(graph)[is_known]
@@ -136,12 +141,12 @@ def credited_traffic(graph: Graph) -> dict[str, Floats]:
 
 
 def visit_measure(graph: Graph) -> str | None:
-    """What findings are weighed by: clicks, or without them sessions."""
+    """Return what findings are weighed by: `clicks`, or else `sessions`, or else None."""
     return next((it for it in ("clicks", "sessions") if it in joined_traffic(graph).landed), None)
 
 
 def visits(graph: Graph, landed: bool = False) -> Floats:
-    """By that measure; 0 where none is known."""
+    """Return the visits that are credited to each URL or, with `landed`, that arrive at it."""
     measure = visit_measure(graph)
     if measure is None:
         return np.zeros(graph.count)
@@ -151,13 +156,14 @@ def visits(graph: Graph, landed: bool = False) -> Floats:
 
 
 def all_visits(graph: Graph) -> int:
+    """Return the visits in all traffic files, whether or not they match a URL."""
     return sum(
         it["total"] for it in joined_traffic(graph).files if it["measure"] == visit_measure(graph)
     )
 
 
 def visits_at(graph: Graph, named: Collection[str]) -> int:
-    """What lands on these URLs or is credited to them, each visit counted once."""
+    """Return the visits that land on these URLs or are credited to them, each counted once."""
     number, is_named = graph.numbers_at(named), np.zeros(graph.count, bool)
     is_named[number[number != NONE]] = True
     known = visits(graph, landed=True)[is_named | is_named[credited_to(graph)]].sum()

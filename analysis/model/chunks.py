@@ -22,6 +22,7 @@ _MOST_THREADS = 4
 
 
 def on_all_cores(work: Callable[[T], R], parts: Sequence[T]) -> Iterator[R]:
+    """Yield the result of `work` for each part, in order, from several threads."""
     if len(parts) < 2 or threading.current_thread().name.startswith(__name__):
         yield from map(work, parts)
         return
@@ -30,11 +31,11 @@ def on_all_cores(work: Callable[[T], R], parts: Sequence[T]) -> Iterator[R]:
 
 
 def runs(ends: NDArray[np.integer], size: int) -> list[slice]:
-    """Consecutive rows that hold about `size` things. `ends` is their running total."""
+    """Return slices of rows that hold about `size` things each. `ends` is their running total."""
     cuts = np.searchsorted(ends, np.arange(size, ends[-1] if len(ends) else 0, size))
     return [slice(*run) for run in pairwise([0, *np.unique(cuts[cuts > 0]).tolist(), len(ends)])]
 
 
 def ranges(firsts: NDArray[np.integer], sizes: NDArray[np.integer]) -> NDArray[np.intp]:
-    """Each range of numbers spelled out, one after the other."""
+    """Return the numbers of several ranges, one range after the other."""
     return np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())

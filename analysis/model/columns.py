@@ -11,18 +11,18 @@ from crawlgraph.store.links import Mask
 
 
 def nullable_int(values: NDArray[Any], known: Mask | None = None) -> pd.arrays.IntegerArray:
-    """A column of whole numbers that is empty where they are NaN or not `known`."""
+    """Return a column of whole numbers that is empty where they are NaN or not `known`."""
     missing = np.isnan(values) if known is None else ~known
     return pd.arrays.IntegerArray(np.where(missing, 0, values).astype(np.int64), missing)
 
 
 def nullable_bool(values: Mask, known: Mask) -> pd.arrays.BooleanArray:
-    """A column of true and false that is empty where it is not `known`."""
+    """Return a column of true and false that is empty where it is not `known`."""
     return pd.arrays.BooleanArray(values & known, ~known)
 
 
 def first_of(cases: Iterable[tuple[Mask, Any]], count: int) -> NDArray[np.object_]:
-    """For each row, the value of the first case that holds; None if none does."""
+    """Return, for each of `count` rows, the value of the first case whose mask holds, or None."""
     chosen = np.full(count, None, object)
     for mask, value in reversed(list(cases)):
         chosen[mask] = value[mask] if isinstance(value, np.ndarray) else value
@@ -30,19 +30,19 @@ def first_of(cases: Iterable[tuple[Mask, Any]], count: int) -> NDArray[np.object
 
 
 def plain_values(column: "pd.Series[Any]") -> list[Any]:
-    """Python's own values, with None for what is unknown."""
+    """Return the column as Python's own values, with None for what is unknown."""
     return column.to_numpy(object, na_value=None).tolist()  # type: ignore[call-overload]
 
 
 def as_dicts(table: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    """Rows of plain Python values, with None for what is unknown."""
+    """Return the rows as dicts of Python's own values, with None for what is unknown."""
     columns = [plain_values(table[name]) for name in table]
     names = list(table.columns)
     return (dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True))
 
 
 def json_ready(value: Any) -> Any:
-    """As JSON has them: no numpy types, no NaN, and 12 significant digits."""
+    """Return the value as JSON has it: no numpy types, no NaN, and 12 significant digits."""
     if isinstance(value, dict):
         return {key: json_ready(member) for key, member in value.items()}
     if isinstance(value, list):

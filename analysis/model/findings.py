@@ -32,8 +32,11 @@ def findings_table(
 
 
 def findings_in(report: Report, table: pd.DataFrame) -> pd.DataFrame:
-    """Return `issue`, `url`, `target`, `severity`, `certainty` and `detail` for each finding in a
-    report's table, under that table's index. The worst severity is the lowest."""
+    """Return the findings among a report's rows, under the index of its table.
+
+    The columns are `issue`, `url`, `target`, `severity`, `certainty` and `detail`. The worst
+    severity sorts lowest.
+    """
     rows = table[table["issue"].notna()]
     severity = rows["issue"].map({it.name: SEVERITIES.index(it.severity) for it in report.issues})
     own = pd.Categorical(rows["severity"], dtype=_SEVERITY).codes if "severity" in rows else 0

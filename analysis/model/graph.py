@@ -44,9 +44,11 @@ R = TypeVar("R")
 
 
 class Graph:
-    """Every known URL, internal or not, has a number. They are numbered in the order of their
-    URLs, so that nothing depends on the order in which answers arrived. An array has one value
-    for each URL unless it says otherwise."""
+    """A crawl as arrays, each with one value for each known URL unless it says otherwise.
+
+    Every URL, internal or not, has a number, which is its place in those arrays. URLs are numbered
+    in sorted order, so that nothing depends on the order in which answers arrived.
+    """
 
     def __init__(self, reader: Reader, options: AnalysisOptions):
         self.reader = reader
@@ -104,9 +106,11 @@ class Graph:
         self.title = self.column("title")
 
     def numbers_of(self, ids: NDArray[Any]) -> Ints:
+        """Return the number for each id of the crawl file, and NONE for 0."""
         return self._number_of_id[ids.astype(np.int32)]
 
     def number(self, url: str | None) -> int:
+        """Return the number of a URL, or NONE."""
         place = bisect_left(self.url, url) if url else self.count
         return place if place < self.count and self.url[place] == url else NONE
 
@@ -120,6 +124,7 @@ class Graph:
         return shortened(self.metadata.root, url)
 
     def numbers_at(self, spelled: Iterable[str]) -> Ints:
+        """Return the number of each URL, or NONE."""
         return self._index.get_indexer(pd.Index(spelled, dtype=object)).astype(np.int32)
 
     @functools.cached_property
@@ -127,17 +132,21 @@ class Graph:
         return pd.Index(self.url, dtype=object)
 
     def column(self, name: str) -> NDArray[Any]:
-        """Return a field of `PageItem` or `Document` for every URL. Where a URL has no value, it
-        is None, or 0 for a count, or False for a flag."""
+        """Return a stored field for every URL, with None, 0 or False where it has no value.
+
+        `status`, and the fields that name a URL, are attributes of the graph instead.
+        """
         values = self._columns[name]
         if decode := _DECODERS.get(name):
             return np.fromiter((it and decode(it) for it in values), object, self.count)
         return values
 
     def text(self, page: int) -> str:
+        """Return the main text of a page."""
         return self.reader.text(int(self._columns["id"][page]))
 
     def urls_of(self, numbers: Ints) -> Objects:
+        """Return the URL for each number, and None for NONE."""
         return cast(Objects, look_up(self.url, numbers, None))
 
     @functools.cached_property
@@ -160,8 +169,7 @@ class Graph:
         return np.argsort(np.argsort(lengths, kind="stable")).astype(np.int32)
 
     def draft(self) -> "Graph":
-        """A copy to edit, with nothing worked out yet. What has ceased to be a page loses its
-        document and its links."""
+        """Return a copy to edit, with nothing cached. What is no longer a page loses its links."""
         draft, is_page = copy.copy(self), self.is_page
         draft.memo, draft.pages = {}, numbers(is_page)
         for name in ("is_page", "status", "redirect_to", "state", "reason"):
@@ -177,12 +185,10 @@ class Graph:
         return draft
 
     def set_status(self, edited: Ints, status: int, redirect_to: int = NONE) -> None:
-        """On a draft: these URLs now answer with an error or a redirect."""
-        self.status[edited], self.redirect_to[edited], self.is_page[edited] = (
-            status,
-            redirect_to,
-            False,
-        )
+        """Make these URLs of a draft answer with an error or a redirect."""
+        self.status[edited] = status
+        self.redirect_to[edited] = redirect_to
+        self.is_page[edited] = False
         self.state[edited], self.reason[edited] = State.FETCHED, None
 
 
@@ -213,16 +219,17 @@ def forget(graph: Graph, *analyses: Callable[..., object]) -> None:
 
 
 def numbers(mask: Mask) -> Ints:
+    """Return the places at which the mask is true."""
     return np.flatnonzero(mask).astype(np.int32)
 
 
 def look_up(values: NDArray[Any], places: Ints, otherwise: object) -> NDArray[Any]:
-    """`values[places]`, with `otherwise` where a place is NONE."""
+    """Return `values[places]`, with `otherwise` where a place is NONE."""
     return np.append(values, np.array([otherwise], values.dtype))[places]
 
 
 def chain_ends(step: Ints) -> tuple[Ints, Ints]:
-    """Where each chain of pointers ends, or NONE if it loops; and its number of steps."""
+    """Return where `step` ends from each place, or NONE in a loop, and the number of steps."""
     moves = step != NONE
     end = np.where(moves, step, np.arange(len(step), dtype=np.int32))
     steps = moves.astype(np.int32)

@@ -20,7 +20,7 @@ from crawlgraph.core.shortest_paths import as_boolean, edges, with_values
 from crawlgraph.store.links import Ints, Links, Mask
 
 _LINKS_PER_CHUNK = 600_000
-"""Links in one band of rows."""
+"""Links in one chunk of rows."""
 
 
 def link_matrix(
@@ -165,8 +165,8 @@ def unreturned(matrix: csr_array, some: csr_array) -> tuple[int, csr_array]:
 
 
 def as_operator(matrix: csr_array) -> "LinearOperator[np.float64]":
-    """For products with vectors. scipy would make floats of the whole matrix, on one core."""
-    # Each band adds a whole vector to the sum, so these are larger.
+    """Return the matrix for products with vectors, which run on all cores and widen nothing."""
+    # Each chunk adds a whole vector to the sum, so these are larger.
     chunks = runs(matrix.indptr[1:], max(_LINKS_PER_CHUNK, 3 * matrix.shape[1]))
 
     def product(vector: Floats) -> Floats:

@@ -19,7 +19,7 @@ def _sorted(links: Links, sources: Ints, slots: Ints) -> tuple[Ints, Ints]:
 
 
 def distinct_links(graph: Graph, chosen: Mask) -> tuple[Ints, Ints]:
-    """The sources and slots of the chosen links; a page's repeats of one link count once."""
+    """Return the source and slot of each chosen link. A page's repeats of one link count once."""
     links = graph.links
     sources, slots = _sorted(links, *links.occurrences(chosen))
     key = np.stack([sources, links.target[slots], links.position[slots], links.anchor[slots]])
@@ -28,7 +28,7 @@ def distinct_links(graph: Graph, chosen: Mask) -> tuple[Ints, Ints]:
 
 
 def every_link(graph: Graph, pages: Ints) -> Iterator[tuple[Ints, Ints]]:
-    """The sources and slots of all links on these pages, a bounded number at a time."""
+    """Yield the sources and slots of all links on these pages, a bounded number at a time."""
     links = graph.links
     sizes = links.block_sizes()
     firsts = np.cumsum(sizes) - sizes
@@ -40,6 +40,7 @@ def every_link(graph: Graph, pages: Ints) -> Iterator[tuple[Ints, Ints]]:
 
 
 def link_table(graph: Graph, sources: Ints, slots: Ints) -> pd.DataFrame:
+    """Return these links as rows of `source`, `target`, `anchor` and `position`."""
     links = graph.links
     return pd.DataFrame(
         {

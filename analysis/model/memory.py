@@ -7,6 +7,6 @@ _TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linu
 
 
 def give_back_memory() -> None:
-    """glibc keeps freed arrays for later, for each thread: hundreds of MB on a huge site."""
+    """Have glibc release freed arrays, of which it keeps hundreds of MB on a huge site."""
     if _TRIM:
         _TRIM(0)

@@ -19,6 +19,8 @@ from crawlgraph.core.declarations import (
 
 @dataclass(frozen=True)
 class AnalysisOptions:
+    """The options of `crawlgraph analyze` and `analysis.analyze`, parsed and checked."""
+
     rank_model: str = option(
         choice("search", "plain"),
         "search|plain",

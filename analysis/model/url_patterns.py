@@ -10,17 +10,19 @@ ANY = "*"
 
 @dataclass(frozen=True)
 class Pattern:
+    """A parsed pattern, spelled as the crawl spells URLs."""
+
     regex: re.Pattern[str]
 
     def covers(self, url: object) -> bool:
-        """Whether it matches the whole of the URL, or of its path and query."""
+        """Return whether it matches the whole of the URL, or of its path and query."""
         if not isinstance(url, str):
             return False
         return bool(self.regex.fullmatch(url) or self.regex.fullmatch(urls.path_and_query(url)))
 
 
 def parse_pattern(text: str) -> Pattern:
-    """Raises ValueError with what the text must be."""
+    """Return the pattern, or raise ValueError with what the text must be."""
     if not text.lower().startswith(("/", ANY, "http://", "https://")):
         raise ValueError(f"the pattern {text!r} must start with /, * or http")
     # Spelled as the crawl spells URLs, so that /café matches /caf%C3%A9.

@@ -17,22 +17,24 @@ _LOCALE = re.compile(r"(?!go$)[a-z]{2}(?:[-_][a-z]{2,4})?")
 
 
 def stem(url: str) -> list[str]:
-    """The path's segments, less case, extension and index file."""
+    """Return the path's segments in lower case, without an extension or an index file."""
     return [part for part in _NO_PART.sub("", unquote(urls.path(url)).lower()).split("/") if part]
 
 
 def locale_and_rest(url: str) -> tuple[str, list[str]]:
-    """A first folder such as `de` or `en-ca`, or else "", and the rest of the stem."""
+    """Return a first folder such as `de` or `en-ca`, or else "", and the rest of the stem."""
     parts = stem(url)
     return (parts[0], parts[1:]) if parts and _LOCALE.fullmatch(parts[0]) else ("", parts)
 
 
 def meaningful_parameters(url: str) -> set[tuple[str, str]]:
+    """Return the query's names and values, without those for tracking."""
     pairs = parse_qsl(url.partition("?")[2], keep_blank_values=True) if "?" in url else []
     return {pair for pair in pairs if not _TRACKING.fullmatch(pair[0])}
 
 
 def without_tracking(url: str) -> str:
+    """Return the URL without its tracking parameters."""
     bare, _, query = url.partition("?")
     kept = [
         part
@@ -43,5 +45,5 @@ def without_tracking(url: str) -> str:
 
 
 def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
-    """How many characters, or pieces, are the same from the beginning."""
+    """Return how many characters, or pieces, are the same from the beginning."""
     return sum(takewhile(bool, map(str.__eq__, one, other)))

@@ -8,7 +8,7 @@ _CONTROL = re.compile(r"[\0-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def figure(value: Any, style: str = "") -> str:
-    """A number as people read it; `%` shows a share to three digits."""
+    """Return a number as people read it. The style `%` shows a share to three digits."""
     if not isinstance(cast(object, value), Number) or value != value:
         return "n/a"
     if style == "%":
@@ -19,5 +19,5 @@ def figure(value: Any, style: str = "") -> str:
 
 
 def printable(text: str) -> str:
-    """A site's text must not steer the terminal."""
+    """Return the text with its control characters replaced, so that it cannot steer a terminal."""
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)

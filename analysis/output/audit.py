@@ -15,6 +15,7 @@ from analysis.results.overview import Overview
 def audit_files(
     tables: Mapping[str, pd.DataFrame], summary: Mapping[str, Any], overview: Overview, xlsx: bool
 ) -> dict[str, Content]:
+    """Return the content of each file of an audit, by its name."""
     files = csv_files(tables)
     files["summary.json"] = summary
     files["summary.md"] = markdown(summary, tables)

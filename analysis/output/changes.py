@@ -48,13 +48,7 @@ def _causes(summary: Summary) -> list[tuple[str, str, int]]:
             if cause[name]
         ]
         doubt = "" if cause["certainty"] == "confirmed" else " (not confirmed)"
-        rows.append(
-            (
-                _capitalised(cause["cause"]),
-                ", ".join(effects) + doubt,
-                cause["urls"],
-            )
-        )
+        rows.append((_capitalised(cause["cause"]), ", ".join(effects) + doubt, cause["urls"]))
     return rows
 
 
@@ -72,7 +66,7 @@ def _counts(summary: Summary) -> list[str]:
 
 
 def in_words(summary: Summary) -> list[str]:
-    """The first line is the cause that touches most URLs."""
+    """Return the comparison as lines for a terminal, with the widest cause first."""
     lines = [f"{cause}: {effects}." for cause, effects, _ in _causes(summary)]
     counts = _counts(summary)
     lines.append(f"Changes: {', '.join(counts)}." if counts else "Nothing changed.")
@@ -114,6 +108,7 @@ def _depth_chart(summary: Summary) -> charts.Figure | None:
 def write_changes(
     folder: Path, new: CrawlMetadata, tables: Mapping[str, pd.DataFrame], summary: Summary
 ) -> None:
+    """Write a comparison's tables, its summaries and changes.html into the folder."""
     by_change = [
         (change, rows.drop(columns=["change", "issue"]))
         for change, rows in tables["changes"].groupby("change", sort=False)

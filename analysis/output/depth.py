@@ -122,6 +122,7 @@ def _heat_map(delta: pd.DataFrame) -> charts.Figure:
 
 
 def write_depth(folder: Path, result: DepthAnalysis) -> None:
+    """Write the tables and depth.html into the folder."""
     dated, delta = result.tables["depth"].dropna(subset="date"), result.tables.get("depth_delta")
     page = render(
         "depth.html",

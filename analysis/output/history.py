@@ -53,6 +53,7 @@ def _trend(history: pd.DataFrame, name: str) -> charts.Figure | None:
 
 
 def write_history(folder: Path, history: pd.DataFrame) -> None:
+    """Write history.csv and history.html into the folder."""
     page = render(
         "history.html",
         history=history,

@@ -25,7 +25,7 @@ _TOPS = {
 
 
 def shown(value: object, style: str = ",.2f") -> str:
-    """A figure as people read it."""
+    """Return a figure as people read it, or a text with its Markdown escaped."""
     if value is None or value is pd.NA or value != value:
         return "n/a"
     if isinstance(value, str):
@@ -34,12 +34,14 @@ def shown(value: object, style: str = ",.2f") -> str:
 
 
 def table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
+    """Return a Markdown table of cells that are escaped already."""
     names = list(header)
     lines = [names, ["---"] * len(names), *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 def markdown(summary: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> str:
+    """Return the text of summary.md."""
     issues, segments = tables["issues"], tables["segments"]
     state = "complete" if summary["complete"] else "incomplete"
     parts = [

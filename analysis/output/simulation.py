@@ -15,6 +15,8 @@ _SHOWN = 5
 
 
 def in_words(summary: Mapping[str, Any]) -> list[str]:
+    """Return the simulation's summary as lines for a terminal."""
+
     def move(page: Mapping[str, Any]) -> str:
         before, after = (
             "unranked" if it is None else figure(it, "%")
@@ -41,4 +43,5 @@ def in_words(summary: Mapping[str, Any]) -> list[str]:
 def write_simulation(
     folder: Path, crawl: CrawlMetadata, pages: pd.DataFrame, summary: Mapping[str, Any]
 ) -> None:
+    """Write simulation.csv and simulation.json into the folder."""
     publish(folder, "simulate", crawl, {"simulation.csv": pages, "simulation.json": summary})

@@ -27,7 +27,7 @@ def _console() -> Console:
 
 
 def print_rows(frame: pd.DataFrame) -> None:
-    """Aligned columns that are never cut, so that a URL can be copied whole."""
+    """Print aligned columns that are never cut, so that a URL can be copied whole."""
     table = Table(box=None, pad_edge=False)
     for name in frame:
         is_numeric = frame[name].dtype.kind in "if"
@@ -46,6 +46,7 @@ def _cell(value: object) -> str:
 
 
 def print_history(history: pd.DataFrame) -> None:
+    """Print a row for each crawl."""
     dates = [date and date[:16].replace("T", " ") for date in history["date"]]
     names = {"health_score": "health", "broken_urls": "broken"}
     columns = ["date", "label", "complete", "health", "pages", "orphans", "broken", "file"]
@@ -57,6 +58,7 @@ def print_history(history: pd.DataFrame) -> None:
 
 
 def print_depth(result: DepthAnalysis) -> None:
+    """Print a row for each source, and the difference between the two sides."""
     by_source = result.tables["depth"].groupby(
         ["source", "date", "label"], sort=False, dropna=False
     )
@@ -73,7 +75,7 @@ def print_depth(result: DepthAnalysis) -> None:
 
 
 def in_brief(summary: Mapping[str, Any], issues: pd.DataFrame) -> list[str]:
-    """A headline, the size, each note, and the worst issues."""
+    """Return lines with the score, the site's size, each note, and the worst issues."""
     state = "complete" if summary["complete"] else "incomplete"
     state += f", {counted(summary['unread'], 'URL')} unread" if summary["unread"] else ""
     worst = [f"{it.issue} ({it.urls:,})" for it in issues.head(_TOP_PAGES).itertuples()]
@@ -90,6 +92,7 @@ def in_brief(summary: Mapping[str, Any], issues: pd.DataFrame) -> list[str]:
 def print_summary(
     summary: Mapping[str, Any], issues: pd.DataFrame, fixes: pd.DataFrame, folder: Path
 ) -> None:
+    """Print an audit's figures, its worst issues and its first fixes."""
     console = _console()
     headline, size, *notes, worst = in_brief(summary, issues)
     console.print(headline, style="bold")

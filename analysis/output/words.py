@@ -19,13 +19,14 @@ HEADLINE_FIGURES = {
 
 
 def mixed_sites(history: pd.DataFrame) -> list[str]:
-    """A note, if the crawls have more than one root."""
+    """Return a note if the crawls have more than one root, or else none."""
     if (count := history["root"].nunique()) < 2:
         return []
     return [f"These crawls are of {count} different sites. For one alone, name its own folder."]
 
 
 def match_rate(file: Mapping[str, Any]) -> str:
+    """Return a sentence on how much of one traffic file matched URLs of the crawl."""
     share = file["matched_urls"] / (file["urls"] or 1)
     other = file["matched_by_path_from"]
     return (
@@ -37,13 +38,14 @@ def match_rate(file: Mapping[str, Any]) -> str:
 
 
 def visit_noun(summary: Mapping[str, Any]) -> str:
+    """Return what the audit's visits are counted in: "click" or "session"."""
     return "click" if any(it["measure"] == "clicks" for it in summary["traffic"]) else "session"
 
 
 def first_fixes(
     summary: Mapping[str, Any], fixes: pd.DataFrame, count: int = 5
 ) -> list[tuple[str, str]]:
-    """Each edit, with what is at stake."""
+    """Return the `edit` of each of the first fixes, with a phrase for what is at stake."""
     head, noun = fixes.head(count), visit_noun(summary)
     return [
         (edit, f"{figure(gain, '%')} of rank" + (f", {counted(clicks, noun)}" if clicks else ""))

@@ -16,6 +16,7 @@ _WIDTHS = (9, 70)
 
 
 def workbook(tables: Mapping[str, pd.DataFrame], summary: Mapping[str, Any]) -> bytes:
+    """Return the bytes of report.xlsx: a sheet of figures, and then one for each table."""
     figures = {name: it for name, it in summary.items() if not isinstance(it, list | dict)}
     rows = [*figures.items(), *(("note", note) for note in summary["notes"])]
     sheets = {"summary": pd.DataFrame(rows, columns=["figure", "value"], dtype=object), **tables}

@@ -34,7 +34,7 @@ _WIDEST = ("pages", "structure")
 def check_options(
     given: Mapping[str, object], is_compared: bool = False
 ) -> tuple[AnalysisOptions, list[str], list[Rule]]:
-    """The options, the `fail_on` gates and the `ignore` rules; all that needs no crawl."""
+    """Return the options, the `fail_on` gates and the `ignore` rules, or raise OptionError."""
     options = parse_options(AnalysisOptions, given)
     gates = [gate.lower() for names in options.fail_on for gate in names]
     check_gates(gates, is_compared)

@@ -12,6 +12,7 @@ from crawlgraph.errors import CrawlgraphError, OptionError
 
 
 def check_gates(gates: Iterable[str], is_compared: bool) -> None:
+    """Raise OptionError for a gate that is neither a severity nor an issue that can be found."""
     known = [*SEVERITIES, *ISSUES]
     for gate in gates:
         if gate in ISSUES and Trait.COMPARISON_ONLY in ISSUES[gate].traits and not is_compared:
@@ -26,7 +27,7 @@ def check_gates(gates: Iterable[str], is_compared: bool) -> None:
 
 
 def matching_gates(table: pd.DataFrame, gates: list[str]) -> list[str]:
-    """The issues that are named, or that are of a named severity or worse."""
+    """Return the table's issues that are named, or that are of a named severity or worse."""
     mildest = max((SEVERITIES.index(gate) for gate in gates if gate in SEVERITIES), default=-1)
     matches = table["issue"].isin(gates) | table["severity"].isin(SEVERITIES[: mildest + 1])
     return list(table.loc[matches, "issue"])

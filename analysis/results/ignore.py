@@ -21,12 +21,14 @@ _CELLS = re.compile(r"\s*[\s,;|]\s*")
 
 @dataclass(frozen=True)
 class Rule:
+    """One row of the ignore file. The issue may be `*`."""
+
     issue: str
     pattern: Pattern
 
 
 def read_rules(path: Path) -> list[Rule]:
-    """Rows of an issue and a pattern, under an optional title and header."""
+    """Return the file's rows of an issue and a pattern, which a title and a header may precede."""
     rows = [
         (line, cells if len(cells) > 1 else _CELLS.split(cells[0], maxsplit=1))
         for sheet in read_sheets(path)
@@ -53,6 +55,7 @@ def _rule(where: str, issue: str, pattern: str = ANY) -> Rule:
 
 
 def accepted(rules: list[Rule], issue: str, urls: Objects) -> Mask:
+    """Return the mask of the URLs at which a rule accepts this issue."""
     covered = np.zeros(len(urls), bool)
     for rule in rules:
         if rule.issue in (issue, ANY):
@@ -61,7 +64,7 @@ def accepted(rules: list[Rule], issue: str, urls: Objects) -> Mask:
 
 
 def ignored(table: pd.DataFrame, report: Report, rules: list[Rule]) -> Mask:
-    """The rows that a rule covers, by any of their URLs."""
+    """Return the mask of the report's rows that a rule covers, by any of their URLs."""
     covered = np.zeros(len(table), bool)
     for rule in rules:
         rows = (

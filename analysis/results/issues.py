@@ -16,7 +16,7 @@ _MUCH_OF_THE_TRAFFIC = 0.5
 
 
 def issue_table(graph: Graph, found: pd.DataFrame) -> pd.DataFrame:
-    """The worst first: by severity, then by clicks, and then by how many URLs have it."""
+    """Return issues.csv, sorted by severity, then by clicks, and then by the number of URLs."""
     pages, has_traffic = int((in_scope(graph) & graph.is_page).sum()), bool(visit_measure(graph))
     rows = []
     for name, group in found.groupby("issue"):
@@ -45,5 +45,5 @@ def _points_lost(table: pd.DataFrame) -> np.ndarray:
 
 
 def health_score(table: pd.DataFrame) -> int:
-    """Rounded down, so that only a site without issues has 100."""
+    """Return the score for issues.csv, rounded down so that only a site without issues has 100."""
     return min(int(100 - table["points_lost"].sum()), 99) if len(table) else 100

@@ -25,7 +25,7 @@ _MOST_POINTS = 1_500
 
 @dataclass(frozen=True)
 class Overview:
-    """A *section* is a segment; the smallest by rank are taken together."""
+    """The data of report.html's charts. A *section* is a segment, or the smallest together."""
 
     boxes: pd.DataFrame
     """Sections and their folders: `section`, `folder`, `pages`, `rank` and `troubled` pages."""
@@ -39,7 +39,7 @@ class Overview:
 
 
 def overview(graph: Graph, troubled: Ints) -> Overview:
-    """`troubled` are the URLs that have an issue of medium severity or worse."""
+    """Return the charts' data. `troubled` are the URLs with a medium or high issue."""
     rank = ranking(graph).rank
     pages = numbers(~np.isnan(rank) & in_scope(graph))
     pages = pages[np.lexsort((graph.tie_break[pages], -rank[pages]))]
@@ -91,10 +91,8 @@ def _boxes(graph: Graph, pages: Ints, troubled: Ints) -> pd.DataFrame:
 def _flows(graph: Graph) -> pd.DataFrame:
     rank, parts = ranking(graph), segments(graph)
     weights = np.bincount(parts.number[rank.ranked], rank.rank[rank.ranked], len(parts.names))
-    section, flow = (
-        _largest(parts.names, weights, _MAP_SECTIONS, OTHERS),
-        flow_matrix(graph).tocoo(),
-    )
+    section = _largest(parts.names, weights, _MAP_SECTIONS, OTHERS)
+    flow = flow_matrix(graph).tocoo()
     table = pd.DataFrame(
         {"source": section[flow.row], "target": section[flow.col], "rank": flow.data}
     )

@@ -42,15 +42,13 @@ class Queries:
 
     def find(self, url: str) -> int | None:
         """Return the number of a URL, if the crawl knows it."""
-        return next(
-            (it[0] for it in self._rows("SELECT number FROM urls WHERE url = ?", url)), None
-        )
+        rows = self._rows("SELECT number FROM urls WHERE url = ?", url)
+        return rows[0][0] if rows else None
 
     def url(self, number: int) -> sqlite3.Row:
         """Return what is known of a URL: its row of `urls` and of `reach`."""
-        return self._rows("SELECT * FROM urls JOIN reach USING (number) WHERE number = ?", number)[
-            0
-        ]
+        query = "SELECT * FROM urls JOIN reach USING (number) WHERE number = ?"
+        return self._rows(query, number)[0]
 
     def internal_urls(self) -> list[str]:
         """Return every known URL of the site."""

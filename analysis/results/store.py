@@ -34,8 +34,10 @@ _KEPT_PER_CRAWL = 4
 
 
 class ResultStore:
-    """The results of one crawl file under one set of options. Make it before the audit begins, so
-    that a file which changes meanwhile is noticed."""
+    """The results of one crawl file under one set of options.
+
+    Make it before the audit begins, so that a file which changes meanwhile is noticed.
+    """
 
     def __init__(self, crawl: Path, given: Mapping[str, object]):
         self._crawl, self._given = crawl, given

@@ -40,7 +40,7 @@ _TOP = 10
 
 
 def headline(graph: Graph, issues: pd.DataFrame) -> dict[str, Any]:
-    """The figures by which crawls are compared. They are quick to work out."""
+    """Return the figures by which crawls are compared, which are quick to work out."""
     metadata, kinds = graph.metadata, orphan_kinds(graph)
     depth = pd.Series(click_depth(graph)[graph.pages]).dropna().astype(int)
     figures = {
@@ -66,6 +66,7 @@ def headline(graph: Graph, issues: pd.DataFrame) -> dict[str, Any]:
 
 
 def summary(graph: Graph, issues: pd.DataFrame) -> dict[str, Any]:
+    """Return the content of summary.json."""
     figures = {
         **headline(graph, issues),
         "only": graph.options.only,

@@ -19,6 +19,8 @@ logger = logging.getLogger(__name__)
 
 
 class Command(crawl.Command):
+    """Runs the `site` and `worker` spiders through our runner, and any other as Scrapy does."""
+
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         # Scrapy keeps only the last of a repeated argument.
         self._given = defaultdict(list)

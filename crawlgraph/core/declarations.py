@@ -35,6 +35,7 @@ class Option:
 
 
 def option(parse: Parser, metavar: str, help: str, default: Any = None, **traits: bool) -> Any:
+    """Return a dataclass field that declares an option. `traits` are the flags of `Option`."""
     declared = Option(parse, metavar, help, () if traits.get("many") else default, **traits)
     return dataclasses.field(
         default=declared.default, metadata={"option": declared}, repr=not declared.secret
@@ -42,11 +43,12 @@ def option(parse: Parser, metavar: str, help: str, default: Any = None, **traits
 
 
 def declared(options: type[Any]) -> dict[str, Option]:
+    """Return the options that a dataclass declares, by name."""
     return {field.name: field.metadata["option"] for field in dataclasses.fields(options)}
 
 
 def as_text(given: Mapping[str, object]) -> dict[str, str]:
-    """Values as they are typed after `-a`: text, with a line for each of several."""
+    """Return the values as they are typed after `-a`: text, with a line for each of several."""
     lines = {
         name.replace("-", "_"): value if isinstance(value, list | tuple) else [value]
         for name, value in given.items()
@@ -71,6 +73,7 @@ def parse_options(options: type[T], given: Mapping[str, object]) -> T:
 
 
 def without_passwords(text: str) -> str:
+    """Return the text with the `user:password@` of any URL hidden."""
     return _PASSWORD.sub("…@", text)
 
 
@@ -83,27 +86,31 @@ def _parse(declaration: Option, text: str) -> Any:
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the known name most like a mistyped one."""
+    """Return a sentence that offers the known name most like a mistyped one."""
     choices = sorted(known)
     close = difflib.get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
     return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices[:50])}."
 
 
 def text(value: str) -> str:
+    """Parse one line of printable text."""
     if not value or not value.isprintable():
         raise ValueError("a line of text")
     return value
 
 
 def names(value: str) -> tuple[str, ...]:
+    """Parse names that are separated by commas or spaces."""
     return tuple(value.replace(",", " ").split())
 
 
 def path(value: str) -> Path:
+    """Parse a path, in which `~` is the home folder."""
     return Path(text(value)).expanduser()
 
 
 def flag(value: str) -> bool:
+    """Parse true or false, in any of their usual spellings."""
     if value.lower() in ("true", "yes", "on", "1"):
         return True
     if value.lower() in ("false", "no", "off", "0"):
@@ -112,6 +119,8 @@ def flag(value: str) -> bool:
 
 
 def choice(*allowed: str) -> Parser:
+    """Return a parser that takes one of these words, in any letter case."""
+
     def parse(value: str) -> str:
         if value.lower() not in allowed:
             raise ValueError(f"{', '.join(allowed[:-1])} or {allowed[-1]}")
@@ -121,6 +130,7 @@ def choice(*allowed: str) -> Parser:
 
 
 def number(kind: type[int] | type[float], low: float, high: float = math.inf) -> Parser:
+    """Return a parser of numbers from `low` to `high`."""
     noun = "a whole number" if kind is int else "a number"
     wanted = (
         f"{noun} of {low:g} or more" if high == math.inf else f"{noun} from {low:g} to {high:g}"
@@ -139,6 +149,7 @@ def number(kind: type[int] | type[float], low: float, high: float = math.inf) ->
 
 
 def regex(value: str) -> re.Pattern[str]:
+    """Parse a regular expression."""
     try:
         return re.compile(value)
     except re.error as error:
@@ -146,7 +157,7 @@ def regex(value: str) -> re.Pattern[str]:
 
 
 def named(parse: Parser, metavar: str) -> Parser:
-    """A parser of `NAME=VALUE`, giving the name and the parsed value."""
+    """Return a parser of `NAME=VALUE`, which gives the name and the parsed value."""
 
     def parse_pair(value: str) -> tuple[str, Any]:
         pair = re.fullmatch(r"(\w[\w \-/.]*?)\s*=\s*(.+)", value)

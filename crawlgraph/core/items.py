@@ -15,7 +15,7 @@ REFUSALS = (401, 403, 429)
 
 
 def is_trouble(status: int) -> bool:
-    """Whether this is how a site answers when it is down or is turning us away."""
+    """Return whether this is how a site answers when it is down or is turning us away."""
     return status in REFUSALS or status >= 500
 
 
@@ -33,6 +33,8 @@ class Stored(Enum):
 
 
 class State(StrEnum):
+    """How far the crawl got with a URL. `Reason` says why."""
+
     QUEUED = "queued"
     FETCHED = "fetched"
     FAILED = "failed"
@@ -95,7 +97,7 @@ class Revisit(StrEnum):
 
 
 class FoundBy(IntFlag):
-    """The values are stored."""
+    """The ways in which a URL became known. The values are stored, so they must not change."""
 
     START = 1
     LINK = 2
@@ -113,6 +115,8 @@ class FoundBy(IntFlag):
 
 
 class Position(StrEnum):
+    """The part of a page that a link stands in."""
+
     CONTENT = "content"
     NAV = "nav"
     HEADER = "header"
@@ -121,6 +125,8 @@ class Position(StrEnum):
 
 
 class Link(NamedTuple):
+    """One link of a page. `anchor` is its accessible name."""
+
     target: str
     anchor: str
     rel: str

@@ -90,6 +90,8 @@ def _redis_password() -> Any:
 
 @dataclass(frozen=True)
 class CrawlOptions:
+    """The options of `crawlgraph crawl` and `scrapy crawl site`, parsed and checked."""
+
     start: str = option(_start, "URL", "Where to start: a page, a sitemap or a bare host.", "")
     db: Path | None = option(
         path,
@@ -211,6 +213,8 @@ class CrawlOptions:
 
 @dataclass(frozen=True)
 class WorkerOptions:
+    """The options of `crawlgraph worker` and `scrapy crawl worker`, parsed and checked."""
+
     redis: str = option(
         redis_url, "URL", "Required. The Redis at which crawls ask for workers.", ""
     )
@@ -222,12 +226,12 @@ class WorkerOptions:
 
 
 def without_scrapyds_own(arguments: Mapping[str, object]) -> dict[str, object]:
-    """scrapyd adds arguments with an underscore in front."""
+    """Return the arguments without those that scrapyd adds, which begin with an underscore."""
     return {name: value for name, value in arguments.items() if not name.startswith("_")}
 
 
 def gather(given: Mapping[str, object], options: type[Any] = CrawlOptions) -> dict[str, str]:
-    """The options as typed, with secrets from the environment and taken out of URLs."""
+    """Return the options as typed, with secrets from the environment and taken out of URLs."""
     from_environment = {
         name: os.environ.get(f"CRAWLGRAPH_{name.upper()}") or None
         for name, declaration in declared(options).items()
@@ -247,12 +251,13 @@ def gather(given: Mapping[str, object], options: type[Any] = CrawlOptions) -> di
 
 
 def without_secrets(typed: Mapping[str, str]) -> dict[str, str]:
+    """Return the options that may be stored or shown."""
     known = declared(CrawlOptions)
     return {name: value for name, value in typed.items() if not known[name].secret}
 
 
 def resumed(earlier: Mapping[str, str], typed: Mapping[str, str]) -> dict[str, str]:
-    """The options of a resumed crawl: the earlier ones, with the changes that are allowed."""
+    """Return the options of a resumed crawl, or raise OptionError if a fixed one has changed."""
     merged = {**earlier, **typed}
     before, after = parse_options(CrawlOptions, earlier), parse_options(CrawlOptions, merged)
     for name, declaration in declared(CrawlOptions).items():

@@ -12,10 +12,10 @@ def pagerank(
     damping: float = 0.85,
     tolerance: float = 1e-10,
 ) -> NDArray[np.float64]:
-    """The rank of each row of a square matrix of link weights; the ranks sum to 1.
+    """Return the rank of each row of a square matrix of link weights. The ranks sum to 1.
 
-    `out_weight` is what each page's links weigh in all, which may be more than its row holds.
-    Rank without an outlet, which includes that difference, spreads evenly.
+    `out_weight` is what each page's links weigh in all, which may be more than its row holds. Rank
+    without an outlet, which includes that difference, spreads evenly.
     """
     count = weights.shape[0]
     if count == 0:

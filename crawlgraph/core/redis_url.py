@@ -11,7 +11,7 @@ _PARAMETER = re.compile(r"(?i)(?<=[?&])password=([^&\n]*)&?")
 
 
 def split_password(url: str) -> tuple[str, str | None]:
-    """The URL without its password, and the password. `NAME@` is one, as it is for redis-cli."""
+    """Return the URL without its password, and the password. As for redis-cli, `NAME@` is one."""
     passwords = _PARAMETER.findall(url)
     url = _PARAMETER.sub("", url).rstrip("?&")
     passwords += [password for _, _, password in _USER_INFO.findall(url)]
@@ -20,6 +20,7 @@ def split_password(url: str) -> tuple[str, str | None]:
 
 
 def redis_url(value: str) -> str:
+    """Parse the URL of a Redis server, from which the password has been taken."""
     try:
         parts = urlsplit(value)
         is_sound = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0

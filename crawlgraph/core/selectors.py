@@ -12,7 +12,7 @@ _XPATH = re.compile(r"[/(]|\./|[a-z][a-z-]*\(")
 
 
 def to_xpath(selector: str) -> str:
-    """A selector that starts with a slash, a bracket or a function is XPath; any other is CSS."""
+    """Return the XPath for a selector. It is CSS unless it starts with `/`, `(` or a function."""
     try:
         xpath = selector if _XPATH.match(selector) else css2xpath(selector)
         Selector(text="<p>").xpath(xpath)
@@ -22,7 +22,7 @@ def to_xpath(selector: str) -> str:
 
 
 def select(html: str, selectors: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """The matches of each named XPath, joined by a bar. An element gives its text."""
+    """Return the matches of each named XPath, joined by a bar. An element gives its text."""
     page = Selector(text=html, type="html")
     return {
         name: " | ".join(filter(None, map(_text, page.xpath(xpath)))) for name, xpath in selectors

@@ -13,16 +13,17 @@ _FREE = 1e-9
 
 
 def edges(sources: NDArray[np.int32], targets: NDArray[np.int32], count: int) -> csr_array:
-    """A square matrix that is true for each pair."""
+    """Return a `count` by `count` matrix that is true for each source and its target."""
     return csr_array((np.ones(len(sources), bool), (sources, targets)), shape=(count, count))
 
 
 def with_values(matrix: csr_array, values: NDArray[Any]) -> csr_array:
-    """It shares the matrix's indices, where `astype` would copy and sort them."""
+    """Return the matrix with other values. It shares the indices, which `astype` would copy."""
     return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def as_boolean(matrix: csr_array) -> csr_array:
+    """Return the matrix with every entry set to true."""
     return with_values(matrix, np.ones(matrix.nnz, bool))
 
 
@@ -35,7 +36,10 @@ def _lengths(clicks: csr_array, free: csr_array) -> csr_array:
 
 
 def fewest_clicks(clicks: csr_array, free: csr_array, roots: Sequence[int]) -> NDArray[np.float64]:
-    """The clicks from the nearest root to each node; NaN where there is no path."""
+    """Return the clicks from the nearest root to each node, or NaN where there is no path.
+
+    Both matrices are square. An edge of `clicks` costs 1, and an edge of `free` nothing.
+    """
     if not len(roots):
         return np.full(clicks.shape[0], np.nan)
     distances = dijkstra(_lengths(clicks, free), indices=list(roots), min_only=True)
@@ -45,7 +49,7 @@ def fewest_clicks(clicks: csr_array, free: csr_array, roots: Sequence[int]) -> N
 def shortest_paths(
     steps: csr_array, roots: Sequence[int]
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """The node before each node on its shortest path, and the root of that path; -1 for none."""
+    """Return each node's predecessor on its shortest path, and that path's root, or else -1."""
     if not len(roots):
         return (nowhere := np.full(steps.shape[0], -1, np.int32)), nowhere
     _, before, root = dijkstra(
@@ -55,4 +59,5 @@ def shortest_paths(
 
 
 def nearest_roots(steps: csr_array, roots: Sequence[int]) -> NDArray[np.int32]:
+    """Return the root nearest to each node, or -1 where none leads to it."""
     return shortest_paths(steps, roots)[1]

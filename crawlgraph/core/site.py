@@ -28,12 +28,12 @@ class Site:
         )
 
     def own(self, href: str, base: str) -> str | None:
-        """The internal URL that `href` names, if it names one."""
+        """Return the internal URL that `href` names, if it names one."""
         url = urls.try_resolve(href, base)
         return self.clean(url) if url and url in self else None
 
     def clean(self, url: str) -> str:
-        """An internal URL without the query parameters that the user asked to drop."""
+        """Return an internal URL without the query parameters that the user asked to drop."""
         if self._dropped is None or "?" not in url or url not in self:
             return url
         before, _, query = url.partition("?")
@@ -41,7 +41,7 @@ class Site:
         return f"{before}?{'&'.join(kept)}" if kept else before
 
     def clean_redirect(self, source: str, target: str) -> str:
-        """A redirect that only adds a dropped parameter must not turn into a loop."""
+        """Return the cleaned target, unless that would make the source redirect to itself."""
         return target if self.clean(target) == source else self.clean(target)
 
 
@@ -51,7 +51,7 @@ def _address(url: str) -> tuple[str, str]:
 
 
 def same_domain(one: str, other: str) -> bool:
-    """Whether two URLs share a registrable domain, as `a.example.co.uk` and `example.co.uk` do."""
+    """Return whether two URLs share a registrable domain, as `a.x.co.uk` and `x.co.uk` do."""
     hosts = urls.host(one), urls.host(other)
     return hosts[0] == hosts[1] or _registrable(hosts[0]) == _registrable(hosts[1])
 

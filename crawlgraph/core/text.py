@@ -30,17 +30,19 @@ _OTHER_SCRIPTS = re.compile(r"[^\0-\x7f][^!-~]*")
 
 
 def collapse(text: str) -> str:
+    """Return the text trimmed, with one space for each run of white space."""
     return " ".join(text.split())
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a phrase such as "1 page" or "1,200 pages"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def words(text: str) -> list[str]:
-    """Runs of letters, marks and digits, lower-cased; each Han, kana or Thai character is one.
+    """Return the runs of letters, marks and digits, in lower case.
 
-    Of a very long text, these are the words of the part that is compared.
+    Each Han, kana or Thai character is a word. Only the first `COMPARED_CHARACTERS` are read.
     """
     spaced = (
         text[: limits.COMPARED_CHARACTERS].lower().encode().translate(_ASCII_BOUNDARIES).decode()
@@ -51,14 +53,14 @@ def words(text: str) -> list[str]:
 
 
 def count_words(text: str) -> int:
-    """All words of a text of any length, a part at a time."""
+    """Return the number of words in a text of any length."""
     most = limits.COMPARED_CHARACTERS
     parts = re.finditer(rf"(?s).{{1,{most}}}(?:\s|\Z)|.{{1,{most}}}", text)
     return sum(len(words(part[0])) for part in parts)
 
 
 def shingles(words: Sequence[str]) -> set[str]:
-    """Every three consecutive words, or the whole of a shorter text."""
+    """Return every three consecutive words, or the whole of a shorter text."""
     if len(words) < 3:
         return {" ".join(words)} if words else set()
     return set(map(" ".join, zip(words, words[1:], words[2:], strict=False)))

@@ -10,9 +10,9 @@ _LONGEST_KEPT = 500
 
 
 def resolve(href: str, base: str | None = None) -> str | None:
-    """The URL that `href` names, without fragment or user info and with escapes in upper case.
+    """Return the URL that `href` names, without fragment or user info, and escapes in upper case.
 
-    Returns None for a scheme other than http and https; raises ValueError if it is no URL.
+    Returns None for a scheme other than http and https. Raises ValueError if it is no URL.
     """
     url: str = ada_url.join_url(base, href) if base else ada_url.normalize_url(href)
     if not url.startswith(("https://", "http://")):
@@ -27,8 +27,7 @@ def resolve(href: str, base: str | None = None) -> str | None:
 
 
 def resolve_link(href: str, base: str) -> str | None:
-    """As `resolve`. A site's pages repeat their links, so results are kept by all of the base
-    that bears on them."""
+    """Return what `resolve` does, from a cache, since a site's pages repeat their links."""
     if len(href) + len(base) > _LONGEST_KEPT:
         return resolve(href, base)
     if href.startswith(("/", "https://", "http://")):
@@ -42,7 +41,7 @@ _remembered = lru_cache(20_000)(resolve)
 
 
 def try_resolve(href: str, base: str | None = None) -> str | None:
-    """Like `resolve`, for callers to whom a malformed URL is the same as none."""
+    """Return what `resolve` does, or None for a malformed URL."""
     try:
         return resolve(href, base)
     except ValueError:
@@ -50,12 +49,12 @@ def try_resolve(href: str, base: str | None = None) -> str | None:
 
 
 def origin(url: str) -> str:
-    """`https://example.com:8443`"""
+    """Return the scheme, host and port, as in `https://example.com:8443`."""
     return url[: url.index("/", 8)]
 
 
 def host_and_port(url: str) -> tuple[str, str]:
-    """The port is empty when it is the scheme's own. An IPv6 host keeps its brackets."""
+    """Return both. The scheme's default port is empty, and an IPv6 host keeps its brackets."""
     authority = url.split("/", 3)[2]
     if authority.endswith("]") or ":" not in authority:
         return authority, ""
@@ -64,23 +63,26 @@ def host_and_port(url: str) -> tuple[str, str]:
 
 
 def host(url: str) -> str:
+    """Return the host, without the port."""
     return host_and_port(url)[0]
 
 
 def path_and_query(url: str) -> str:
+    """Return all that follows the origin."""
     return url[url.index("/", 8) :]
 
 
 def path(url: str) -> str:
+    """Return the path, without the query."""
     return path_and_query(url).partition("?")[0]
 
 
 def segments(url: str) -> list[str]:
-    """The non-empty parts of the path."""
+    """Return the non-empty parts of the path."""
     return [segment for segment in path(url).split("/") if segment]
 
 
 def first_folder(url: str) -> str:
-    """`/blog/` for `/blog/` and all below it; `/` for what lies directly under the host."""
+    """Return `/blog/` for `/blog/` and all below it, and `/` for what is in no folder."""
     folder, slash, _ = path(url)[1:].partition("/")
     return f"/{folder}/" if slash and folder else "/"

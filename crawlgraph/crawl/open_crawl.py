@@ -19,6 +19,8 @@ from crawlgraph.store.urls import has_urls_over_budget, requeue_over_budget
 
 @dataclass(frozen=True)
 class OpenedCrawl:
+    """A crawl file that is ready for writing, with the options that hold for this run."""
+
     file: CrawlFile
     options: CrawlOptions
     listed: list[str]
@@ -26,10 +28,12 @@ class OpenedCrawl:
 
 
 def now() -> str:
+    """Return the UTC time as the crawl file's metadata spells it."""
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def open_crawl(typed: dict[str, str]) -> OpenedCrawl:
+    """Return the crawl that these options name, after creating or resuming its file."""
     options = parse_options(CrawlOptions, typed)
     listed = read_named_files(options)
     db = options.db or new_path(options.start_urls[0])
@@ -45,10 +49,8 @@ def open_crawl(typed: dict[str, str]) -> OpenedCrawl:
             else:
                 file.begin()
                 file.metadata.version, file.metadata.started = __version__, now()
-                file.metadata.extractor, file.metadata.since = (
-                    EXTRACTOR,
-                    str(earlier) if earlier else None,
-                )
+                file.metadata.extractor = EXTRACTOR
+                file.metadata.since = str(earlier) if earlier else None
             file.metadata.had_credentials = options.has_credentials
             file.metadata.options = without_secrets(typed)
             for of_this_run in ("db", "redis"):
@@ -61,6 +63,7 @@ def open_crawl(typed: dict[str, str]) -> OpenedCrawl:
 
 
 def read_named_files(options: CrawlOptions) -> list[str]:
+    """Check the files that the options name, and return the URLs that the `urls` file lists."""
     if isinstance(options.report, Path) and options.report.is_file():
         raise OptionError(f"{options.report} is a file. Give report the name of a folder.")
     if options.ca_file:

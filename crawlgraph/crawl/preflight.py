@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Preflight:
+    """The stage before links are followed: the URL list, the sitemaps and the "not found" probe."""
+
     file: CrawlFile
     frontier: Frontier
     writer: Writer
@@ -28,7 +30,7 @@ class Preflight:
     async def run(
         self, listed: Sequence[str] = (), start_sitemap: FetchResult | None = None
     ) -> None:
-        """To take it again is harmless, and is how a passing trouble is made good."""
+        """Run the stage. It may run again, to fill in what a passing trouble kept from it."""
         metadata, options = self.file.metadata, self.access.options
         if external := len(listed) - self.add(listed):
             logger.warning("%s lists %d URLs that are not on this site.", options.urls, external)
@@ -40,14 +42,12 @@ class Preflight:
             records.append(record.url)
         self.writer.finish_sitemaps(records)
         may_pass = await self._probe()
-        metadata.preflight_done, metadata.preflight_has_gaps = (
-            True,
-            may_pass or sitemaps.met_trouble,
-        )
+        metadata.preflight_done = True
+        metadata.preflight_has_gaps = may_pass or sitemaps.met_trouble
         self.file.save_metadata()
 
     def add(self, listed: Sequence[str]) -> int:
-        """Queue those that are on the site; returns how many are."""
+        """Queue the listed URLs that are on the site, and return their number."""
         site = self.access.site
         own = [url for href in listed if (url := site.own(href, site.root))]
         self.frontier.seed(own, FoundBy.LIST)

@@ -34,6 +34,8 @@ class QuietFormatter(LogFormatter):
 
 
 class Progress(logging.Filter):
+    """The extension that shows a crawl's progress, and its result in a line or two."""
+
     def __init__(self, crawler: Crawler):
         super().__init__()
         self._crawler, self._session = crawler, session_of(crawler)

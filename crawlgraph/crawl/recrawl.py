@@ -28,7 +28,7 @@ _SHAPE_A_PAGE = ("content", "extract", "drop_params", "subdomains", "user_agent"
 
 
 def find_earlier(options: CrawlOptions, db: Path) -> Path | None:
-    """The file that `since` means. A site's first crawl has no last one, and is a full crawl."""
+    """Return the file that `since` means, or None if there is none and the crawl is a full one."""
     if options.since is None:
         return None
     if options.since.lower() == LAST:
@@ -42,6 +42,8 @@ def find_earlier(options: CrawlOptions, db: Path) -> Path | None:
 
 
 class Recrawl:
+    """Makes requests conditional, and supplies the earlier crawl's page for each 304 answer."""
+
     def __init__(self, metadata: CrawlMetadata, options: CrawlOptions, settings: BaseSettings):
         """Call with the event loop running."""
         assert metadata.since is not None
@@ -63,11 +65,12 @@ class Recrawl:
         )
 
     async def carry_over(self, result: FetchResult, parse_pool: ParsePool) -> ItemPair:
+        """Return the earlier crawl's items for a 304 answer."""
         pair = await parse_pool.call(0, self._earlier.page, result.url)
         return self._renewed(pair, result.seconds, result.headers.first(b"etag"))
 
     def carry_over_reported(self, page: PageItem) -> ItemPair:
-        """For a 304 answer that a worker got."""
+        """Return the earlier crawl's items for a 304 answer that a worker got."""
         return self._renewed(self._earlier.page(page.url), page.response_time, page.etag)
 
     def _renewed(self, earlier: ItemPair, seconds: float | None, etag: str | None) -> ItemPair:

@@ -30,6 +30,8 @@ class StartResult:
 
 
 class RootFinder:
+    """Follows the start URL to the page that the site is crawled from."""
+
     def __init__(self, client: Client, robots: Robots, reader: PageReader):
         self._client = client
         self._robots = robots
@@ -37,6 +39,7 @@ class RootFinder:
         self._options = reader.options
 
     async def find(self) -> StartResult:
+        """Return where the start leads. For a sitemap, that is the home page of its site."""
         tried = []
         for start in self._options.start_urls:
             start_result = await self._enter(start)

@@ -28,6 +28,7 @@ _LET_IN = (
 
 
 def moved(start: str, target: str) -> str:
+    """Return the message for a start that redirects to another domain."""
     if _LOGIN_URL.search(target):
         return (
             f"{start} redirects to a login on another domain, {urls.host(target)}. "
@@ -39,6 +40,7 @@ def moved(start: str, target: str) -> str:
 def why_start_fails(
     pair: ItemPair, result: FetchResult | None, redirected: bool, options: CrawlOptions
 ) -> str | None:
+    """Return a message if this answer to the start cannot be the root, or else None."""
     page, links = pair
     if page.reason is Reason.CHALLENGE:
         return f"{page.url} answers with a bot challenge. {_LET_IN}"

@@ -27,6 +27,7 @@ _NOTES = (
 
 
 def prose(topic: str, sentences: int = 14) -> str:
+    """Return made-up tasting notes, which are always the same for one topic."""
     pick = random.Random(topic).choice
 
     def note() -> str:
@@ -39,4 +40,5 @@ def prose(topic: str, sentences: int = 14) -> str:
 
 
 def slug(name: str) -> str:
+    """Return the name as a part of a path."""
     return name.lower().replace(" ", "-")

@@ -5,18 +5,22 @@ from crawlgraph.demo.server import Reply
 
 
 def link(href: str, words: str) -> str:
+    """Return the HTML of a link."""
     return f'<a href="{href}">{words}</a>'
 
 
 def listing(links: list[str]) -> str:
+    """Return the HTML of a list of these links."""
     return f"<ul>{''.join(f'<li>{each}</li>' for each in links)}</ul>"
 
 
 def canonical(href: str) -> str:
+    """Return the element that names a canonical."""
     return f'<link rel="canonical" href="{href}">'
 
 
 def hreflang(**hrefs: str) -> str:
+    """Return an alternate for each keyword, in which `en_GB` stands for `en-GB`."""
     return "".join(
         f'<link rel="alternate" hreflang="{code.replace("_", "-")}" href="{href}">'
         for code, href in hrefs.items()
@@ -39,6 +43,7 @@ _FOOTER = [
 
 
 def page(name: str, more: str = "", head: str = "", text: str | None = None) -> Reply:
+    """Return a page with the shop's menu and footer. `more` is HTML to follow its text."""
     return Reply(
         f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

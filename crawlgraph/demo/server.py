@@ -9,6 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @dataclass(frozen=True)
 class Reply:
+    """What the server answers for one path."""
+
     body: str = ""
     status: int = 200
     content_type: str = "text/html"

@@ -10,6 +10,7 @@ _ARTICLES_A_PAGE = 3
 
 
 def shop(origin: str) -> Pages:
+    """Return the shop's answers by path, its sitemap and robots.txt among them."""
     pages = _sound_shop()
     listed = [path for path in pages if "/page/" not in path and path != "/products/ceylon/"]
     for plant in (_dead_links, _lost_pages, _copies, _mixed_signals, _careless_markup):

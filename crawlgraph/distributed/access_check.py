@@ -1,5 +1,8 @@
-"""Whether the site still lets this worker in. One that it has begun to answer with redirects or
-404s would otherwise report those for every page."""
+"""Whether the site still lets this worker in.
+
+A worker that the site has begun to answer with redirects or 404s would otherwise report those for
+every page.
+"""
 
 import asyncio
 import time
@@ -18,6 +21,8 @@ _REMEMBERED = 100
 
 
 class AccessCheck:
+    """Holds back each redirect and error until a later request has given a page."""
+
     def __init__(self, access: SiteAccess, owners_pages: Sequence[str]):
         self._access = access
         self._owners_pages = [url for url in owners_pages if url in access.site]
@@ -29,8 +34,10 @@ class AccessCheck:
         self._proving = asyncio.Lock()
 
     async def confirm(self, page: PageItem, began: float) -> None:
-        """Returns once a request that began after this answer has given a page. Other trouble
-        needs no witness, since the owner makes the last try itself."""
+        """Wait until this answer may be reported, or raise CrawlgraphError if we are shut out.
+
+        A refusal or a server error need not wait, since the owner tries that URL again itself.
+        """
         if page.redirect_to:
             self._destinations.append(_without_query(page.redirect_to))
         if page.redirect_to or ((page.status or 0) >= 400 and not page.in_trouble):
@@ -59,7 +66,7 @@ class AccessCheck:
         self._got_a_page.set()
 
     async def prove(self) -> None:
-        """Raises CrawlgraphError unless a page that worked before still does."""
+        """Raise CrawlgraphError unless a page that worked before still does."""
         client, problem = self._access.client, None
         for url in dict.fromkeys([*self._own_pages, *self._owners_pages]):
             began = time.monotonic()

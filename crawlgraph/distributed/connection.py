@@ -24,14 +24,14 @@ _CONNECTIONS = 2**16
 
 
 class RedisError(CrawlgraphError):
-    """What was sent may or may not have arrived."""
+    """Redis could not be used. What was sent may or may not have arrived."""
 
     is_refusal = False
     """Redis is there and has the streams, but will not do as it is asked."""
 
 
 class Connection:
-    """Nothing is retried here: both ends start afresh after an error."""
+    """A client of Redis that retries nothing, since both ends start afresh after an error."""
 
     def __init__(self, url: str, password: str | None):
         self.url = url
@@ -58,11 +58,11 @@ class Connection:
         )
 
     def check(self) -> None:
-        """Blocks. Raises RedisError unless Redis answers and lets us in."""
-        cached = redis.retry.Retry(NoBackoff(), 0)
+        """Raise RedisError unless Redis answers and lets us in. This call blocks."""
+        no_retry = redis.retry.Retry(NoBackoff(), 0)
         try:
             with redis.Redis(
-                **self._place, socket_timeout=_CONNECT_SECONDS, retry=cached
+                **self._place, socket_timeout=_CONNECT_SECONDS, retry=no_retry
             ) as client:
                 client.ping()
         except (redis.RedisError, OSError, ValueError) as error:
@@ -70,7 +70,7 @@ class Connection:
 
     @asynccontextmanager
     async def commands(self, atomic: bool = False) -> AsyncIterator[Pipeline]:
-        """Commands that travel together, when the pipeline is executed."""
+        """Yield a pipeline, whose commands travel together when it is executed."""
         try:
             async with asyncio.timeout(_ANSWER_SECONDS), self._redis.pipeline(atomic) as pipeline:
                 yield pipeline
@@ -103,9 +103,9 @@ class Connection:
             problem = f"does not answer: {said[:200] or 'timed out'}"
         if password := self._place["password"]:
             problem = problem.replace(f"'{password}'", "…")  # An unknown command is quoted.
-        file_errors = RedisError(f"Redis at {self.url} {problem}.")
-        file_errors.is_refusal = is_refusal
-        return file_errors
+        explained = RedisError(f"Redis at {self.url} {problem}.")
+        explained.is_refusal = is_refusal
+        return explained
 
     async def close(self) -> None:
         await self._redis.aclose()

@@ -1,4 +1,4 @@
-"""From a crawl to the notice that workers read, and from there to a worker's options."""
+"""From a crawl to the `CrawlConfig` that workers read, and from there to a worker's options."""
 
 import hashlib
 import hmac
@@ -27,6 +27,7 @@ _SALT_BYTES = 16
 
 
 def describe_crawl(file: CrawlFile, options: CrawlOptions, lease: float) -> CrawlConfig:
+    """Return what workers need to know of this crawl. It holds no secret."""
     assert file.metadata.root is not None
     # The file may hold a private key as well.
     trusted = options.ca_file.read_text(errors="replace") if options.ca_file else ""
@@ -43,7 +44,7 @@ def describe_crawl(file: CrawlFile, options: CrawlOptions, lease: float) -> Craw
 
 
 def options_for_worker(config: CrawlConfig, scratch: Path) -> CrawlOptions:
-    """Raises CrawlgraphError if this worker cannot crawl as the owner does."""
+    """Return the options to crawl with, or raise CrawlgraphError if they cannot be the owner's."""
     if strange := config.options.keys() - _SHARED:
         raise CrawlgraphError(f"The crawl sets {min(strange)!r}, which workers do not take.")
     options = parse_options(CrawlOptions, config.options)
@@ -67,7 +68,7 @@ def options_for_worker(config: CrawlConfig, scratch: Path) -> CrawlOptions:
 
 
 def _seal(options: CrawlOptions, salt: bytes) -> bytes:
-    """It covers where the credentials go, so it is of no use to a notice for another site."""
+    """Return a slow hash of the credentials and their origins, which fits no other site."""
     credentials = Credentials(options)
     sealed = sorted(credentials.headers.items()), sorted(credentials.origins), options.insecure
     secret = json.dumps(sealed).encode()

@@ -37,7 +37,7 @@ _CLOSING_SECONDS = 5.0
 
 
 class Dispatcher:
-    """Redis holds nothing that cannot be made again: after any trouble, new streams are opened."""
+    """Sends a crawl's jobs to workers. After any trouble with Redis, it opens new streams."""
 
     def __init__(
         self, crawler: Crawler, file: CrawlFile, options: CrawlOptions, throttles: Throttles
@@ -95,7 +95,7 @@ class Dispatcher:
 
     async def _serve(self) -> None:
         await self._has_updates.wait()
-        self._registry.check(has_work=False)  # Patience starts now, not before the survey.
+        self._registry.check(has_work=False)  # Patience starts now, not before the preflight.
         while True:
             streams = OwnerStreams(self._connection, f"{self._family}-{secrets.token_hex(4)}")
             try:
@@ -153,7 +153,7 @@ class Dispatcher:
                 del self._ledger.out[ticket]
                 self._results.put((salvaged.page, salvaged.links))
                 continue
-            # An order that may wait long for a tab, or for solitude, asks when it is ready.
+            # An order that may wait long for a tab, or for isolation, asks when it is ready.
             may_wait = self._options.render or task.is_suspect
             has_permit = not may_wait and self._permits.give_in_advance(ticket, url, options)
             permit = ticket if has_permit else None

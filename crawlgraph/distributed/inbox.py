@@ -11,11 +11,14 @@ _FROM_WORKER = messages.Reader[FromWorker](FromWorker)
 
 
 class Inbox:
+    """Decodes and checks workers' messages, and warns of each that it leaves out."""
+
     def __init__(self, registry: WorkerRegistry):
         self._registry = registry
         self._validator = messages.ResultValidator()
 
     def read(self, entry: Entry) -> list[FromWorker]:
+        """Return the well-formed messages of an entry."""
         if entry.version != messages.VERSION:
             self._registry.warn_once(
                 f"Worker {entry.sender} is refused: it runs {entry.version or 'no known version'}, "
@@ -34,7 +37,7 @@ class Inbox:
         return sound
 
     def is_sound(self, entry: Entry, result: TaskResult, url: str) -> bool:
-        """Whether a result of this entry may be stored as the answer for `url`."""
+        """Return whether a result of this entry may be stored as the answer for `url`."""
         try:
             self._validator.check(result, url)
         except MessageError as error:
@@ -43,7 +46,7 @@ class Inbox:
         return True
 
     def salvage(self, entry: Entry) -> dict[str, TaskResult]:
-        """The pages in an entry of earlier streams, by URL, since their tickets are void."""
+        """Return the pages in an entry of earlier streams, by URL, since their tickets are void."""
         pages = {}
         for message in self.read(entry):
             if isinstance(message, TaskResult) and message.page.document:

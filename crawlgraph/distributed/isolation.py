@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 
 class Isolation:
-    """One for the whole process, whatever the crawl."""
+    """A lock for the whole worker, which a suspect task holds `alone` and others hold `shared`."""
 
     def __init__(self) -> None:
         self._door = asyncio.Lock()

@@ -12,6 +12,8 @@ _LOSSES_BEFORE_ISOLATION = 2
 
 @dataclass(slots=True)
 class Task:
+    """A URL for workers to fetch. `losses` counts the workers that went silent with it."""
+
     url: str
     options: RequestOptions
     losses: int = 0
@@ -24,7 +26,7 @@ class Task:
 
 
 class TaskLedger:
-    """Each handing out has a ticket of its own, so a second or a late result finds none."""
+    """Gives a task a new ticket each time it goes out, so that a late or second result is void."""
 
     def __init__(self, concurrency: int):
         self._concurrency = concurrency
@@ -40,6 +42,7 @@ class TaskLedger:
         return len(self.out) < self._concurrency
 
     def hand_out(self) -> Iterator[tuple[str, Task]]:
+        """Yield waiting tasks with their tickets, as long as the concurrency allows."""
         while self.waiting and self.has_room:
             ticket, task = next(self._tickets), self.waiting.popleft()
             self.out[ticket] = task

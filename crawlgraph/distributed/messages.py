@@ -34,11 +34,11 @@ _SOUND_URLS = 50_000
 
 
 class MessageError(ValueError):
-    pass
+    """A message is malformed, or says what cannot be so."""
 
 
 class Message(Struct, tag=True, array_like=True):
-    pass
+    """The base of all messages. Each is encoded as its class name and its fields in order."""
 
 
 class CrawlConfig(Message):
@@ -60,17 +60,19 @@ class Order(Message):
     url: Url
     validators: Validators | None
     permit: str | None
-    """A turn for the first request, given in advance while nothing limits the pace."""
+    """The permit for the first request, given in advance while the host is not throttled."""
     alone: bool
 
 
 class Permit(Message):
+    """The answer to a `PermitRequest`, with the interval that the host's throttle has now."""
+
     permit: str
     interval: Seconds
 
 
 class PermitRequest(Message):
-    """For a turn to make one request."""
+    """A worker asks for the permit to make one request."""
 
     permit: str
     url: Url
@@ -82,13 +84,15 @@ class PermitRequest(Message):
 
 
 class PermitReturn(Message):
-    """A turn is over. Without an outcome, it says nothing about the pace."""
+    """A permit has been used. Without an outcome, the throttle learns nothing from it."""
 
     permit: str
     outcome: Outcome | None
 
 
 class TaskResult(Message):
+    """The items for the order with this ticket."""
+
     ticket: str
     page: PageItem
     links: LinksItem
@@ -101,10 +105,12 @@ class Alone(Message):
 
 
 class Heartbeat(Message):
-    pass
+    """The worker is still there."""
 
 
 class Leaving(Message):
+    """The worker takes no more part in the crawl, and says why if something is wrong."""
+
     problem: str | None
 
 
@@ -116,6 +122,8 @@ _decompress = zstandard.ZstdDecompressor().decompress
 
 
 class Reader(Generic[T]):
+    """Decodes messages of one type, or of a union of types."""
+
     def __init__(self, kind: object):
         self._decoder: msgpack.Decoder[T] = msgpack.Decoder(kind)
 
@@ -130,11 +138,12 @@ _BUNDLE = Reader[list[Raw]](list[Raw])
 
 
 def bundle(encoded: Iterable[bytes]) -> bytes:
+    """Return encoded messages as one compressed body."""
     return _compress(encode(list(map(Raw, encoded))))
 
 
 def unbundle(data: bytes) -> list[Raw]:
-    """Still encoded, so that a faulty message spoils no other."""
+    """Return the messages of a bundle, still encoded, so that a faulty one spoils no other."""
     try:
         if not 0 <= zstandard.frame_content_size(data) <= _LARGEST:
             raise MessageError("it is too large")

@@ -7,18 +7,21 @@ from crawlgraph.distributed.streams import WorkerStreams
 
 
 class Outbox:
+    """Sends a worker's messages to the owner, in bundles and in order."""
+
     def __init__(self, streams: WorkerStreams):
         self._streams = streams
         self._messages: list[bytes] = []
         self._is_due, self._is_sent = asyncio.Event(), asyncio.Event()
 
     def post(self, message: FromWorker, can_wait: bool = False) -> None:
+        """Queue a message. One that `can_wait` goes with the next that cannot."""
         self._messages.append(encode(message))
         if not can_wait:
             self._is_due.set()
 
     async def send(self, message: FromWorker) -> None:
-        """Returns when Redis has it."""
+        """Queue a message, and return when Redis has it."""
         self.post(message)
         await self._is_sent.wait()
 

@@ -1,4 +1,4 @@
-"""The owner's pace, kept across machines: a worker makes no request without a turn."""
+"""The owner's throttle, kept across machines: a worker makes no request without a permit."""
 
 import asyncio
 import itertools
@@ -26,7 +26,7 @@ class _Asked:
 
 
 class PermitIssuer:
-    """The owner's end. Its own requests take their turns from the same `Throttles`."""
+    """The owner's end. Its own requests get their permits from the same `Throttles`."""
 
     def __init__(self, throttles: Throttles, concurrency: int, send: Callable[[Permit], None]):
         self._throttles = throttles
@@ -39,11 +39,11 @@ class PermitIssuer:
         )
 
     def note(self, options: RequestOptions) -> None:
-        """Workers need not read robots.txt to keep to its Crawl-delay."""
+        """Remember the Crawl-delay of a job, so that workers need not read robots.txt."""
         self._crawl_delay = max(self._crawl_delay, options.delay)
 
     def give_in_advance(self, permit: str, url: str, options: RequestOptions) -> bool:
-        """Only while nothing limits the pace, since nobody knows when it will be used."""
+        """Grant a permit with an order if the host is not throttled, and return whether it was."""
         if release := self._throttles.free_permit(url, options):
             self._granted[permit] = release
         return release is not None
@@ -96,7 +96,7 @@ class PermitClient:
         self._own_throttles: dict[str, HostThrottle] = defaultdict(HostThrottle)
         self._is_closed = False
         self.in_advance: dict[str, str] = {}
-        """The turns that came with orders, by URL."""
+        """The permits that came with orders, by URL."""
 
     async def permit(self, url: str, options: RequestOptions) -> ReleasePermit:
         in_advance = self.in_advance.pop(url, None)
@@ -116,7 +116,7 @@ class PermitClient:
         task.add_done_callback(drop)  # A request that is cancelled never comes back.
         if in_advance is None:
             grant = await self._ask(PermitRequest(permit, f"{urls.origin(url)}/", options))
-            # Turns that were held up on their way must not be used in a burst.
+            # Permits that were held up on their way must not be used in a burst.
             await self._own_throttles[server_of(url, options)].wait(self._crawler, grant.interval)
         return release
 

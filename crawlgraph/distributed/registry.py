@@ -14,6 +14,8 @@ _REMEMBERED = 1_000
 
 
 class WorkerRegistry:
+    """The workers that have been heard from within a lease."""
+
     def __init__(self, redis_url: str, lease: float, patience: float):
         self._redis_url, self._lease, self._patience = redis_url, lease, patience
         self._heard: dict[str, float] = {}
@@ -38,7 +40,7 @@ class WorkerRegistry:
             logger.info("Worker %s has left.", worker)
 
     def warn_once(self, problem: str) -> None:
-        """Each is said once, and the last is the reason for giving up."""
+        """Log a problem unless it has been logged. The last is the reason given for stopping."""
         self._problem = problem
         if len(self._said) > _REMEMBERED:
             self._said.clear()
@@ -53,7 +55,10 @@ class WorkerRegistry:
         self.warn_once(problem)
 
     def check(self, has_work: bool) -> None:
-        """Call after reading all that has come. Raises CrawlgraphError when patience runs out."""
+        """Drop silent workers, and raise CrawlgraphError if work has had none for too long.
+
+        Call it after reading all that has come.
+        """
         now = time.monotonic()
         for worker in [it for it, heard in self._heard.items() if now - heard > self._lease]:
             logger.warning("Worker %s has gone silent. Its URLs go to the others.", worker)

@@ -18,6 +18,8 @@ class _Receipt:
 
 
 class ResultQueue:
+    """Passes workers' items to the pipelines, and knows which stream entries are committed."""
+
     def __init__(self, crawler: Crawler, file: CrawlFile):
         self._crawler, self._file = crawler, file
         self._queue: asyncio.Queue[ItemPair | _Receipt] = asyncio.Queue()
@@ -28,11 +30,11 @@ class ResultQueue:
         self._queue.put_nowait(pair)
 
     def end_entry(self, streams: OwnerStreams, entry_id: str) -> None:
-        """All items of this entry have been put."""
+        """Mark that all items of this entry have been put."""
         self._queue.put_nowait(_Receipt(streams, entry_id))
 
     def take_committed(self, streams: OwnerStreams) -> list[str]:
-        """The ids of the entries that Redis may now forget. Those of earlier streams are gone."""
+        """Return the ids of the entries of these streams that Redis may now forget."""
         entry_ids = []
         while self._uncommitted and self._uncommitted[0][0] < self._file.commits:
             _, receipt = self._uncommitted.popleft()
@@ -53,5 +55,5 @@ class ResultQueue:
             self._queue.task_done()
 
     async def join(self) -> None:
-        """Returns when all that was put is stored."""
+        """Wait until all that was put is stored."""
         await self._queue.join()

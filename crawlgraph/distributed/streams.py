@@ -1,10 +1,10 @@
 """A crawl's keys in Redis, and the commands that each end uses on them.
 
 crawlgraph:crawls       the ids of the crawls that want workers
-crawlgraph:ID:notice    what workers need to know of the crawl
+crawlgraph:ID:notice    the `CrawlConfig`, where a worker of any version looks for it
 crawlgraph:ID:orders    URLs, delivered to the consumer group of workers
 crawlgraph:ID:results   all that workers say, delivered to the owner's consumer group
-crawlgraph:ID:turns     leave to make a request, which every worker reads
+crawlgraph:ID:permits   permits to make a request, which every worker reads
 
 Only the owner makes keys, and they expire unless it lives.
 """
@@ -27,6 +27,8 @@ _MOST_ORDERS = 256
 
 
 class Entry(NamedTuple):
+    """One entry of a stream. Its body is still encoded."""
+
     id: str
     body: bytes
     version: str = ""
@@ -45,6 +47,7 @@ class Updates:
 
 
 def lifetime_for(lease: float) -> float:
+    """Return the seconds after which the keys of a silent owner expire."""
     return max(_SHORTEST_LIFETIME, 3 * lease)
 
 
@@ -66,6 +69,7 @@ def _milliseconds(seconds: float) -> int:
 
 
 async def crawl_ids(connection: Connection) -> list[str]:
+    """Return the ids of the crawls that want workers."""
     async with connection.commands() as redis:
         redis.smembers(_CRAWLS)
         (ids,) = await redis.execute()
@@ -77,7 +81,7 @@ class _Streams:
         self._commands, self._url = connection.commands, connection.url
         self._id = crawl_id
         self._keys = [
-            f"crawlgraph:{crawl_id}:{it}" for it in ("notice", "orders", "results", "turns")
+            f"crawlgraph:{crawl_id}:{it}" for it in ("notice", "orders", "results", "permits")
         ]
         self._config, self._orders, self._results, self._permits = self._keys
 
@@ -86,6 +90,8 @@ class _Streams:
 
 
 class OwnerStreams(_Streams):
+    """The owner's commands. Each raises RedisError if Redis fails or has lost the keys."""
+
     async def open(self, config: bytes, lifetime: float) -> None:
         async with self._commands(atomic=True) as redis:
             redis.hset(self._config, mapping={"version": VERSION, "body": config})
@@ -128,14 +134,14 @@ class OwnerStreams(_Streams):
             return _entries((await redis.execute())[0])
 
     async def reclaim(self, lease: float) -> list[str]:
-        """The tickets of the orders that their workers have stopped renewing."""
+        """Return the tickets of the orders that their workers have stopped renewing."""
         idle = _milliseconds(lease)
         async with self._commands() as redis:
             redis.xautoclaim(self._orders, _WORKERS, _OWNER, idle, count=_MOST_ORDERS, justid=True)
             return [ticket.decode() for ticket in (await redis.execute())[0]]
 
     async def dismiss(self, worker: str) -> list[str]:
-        """The tickets of the orders that it held."""
+        """Remove a worker, and return the tickets of the orders that it held."""
         async with self._commands(atomic=True) as redis:
             redis.xpending_range(self._orders, _WORKERS, "-", "+", 2 * _MOST_ORDERS, worker)
             redis.xgroup_delconsumer(self._orders, _WORKERS, worker)
@@ -155,13 +161,15 @@ class OwnerStreams(_Streams):
 
 
 class WorkerStreams(_Streams):
+    """A worker's commands. Each raises RedisError if Redis fails or has lost the keys."""
+
     def __init__(self, connection: Connection, crawl_id: str, name: str):
         super().__init__(connection, crawl_id)
         self.name = name
         self._last_permit = "0"
 
     async def config(self) -> Entry | None:
-        """None if the crawl is over. That of an owner that died is then struck off the list."""
+        """Return the crawl's config. If there is none, take the crawl off the list."""
         async with self._commands() as redis:
             redis.hgetall(self._config)
             (fields,) = await redis.execute()
@@ -171,7 +179,7 @@ class WorkerStreams(_Streams):
         return _entry(b"", fields) if fields else None
 
     async def owner_is_silent(self, lease: float) -> bool:
-        """A living owner prolongs its keys every second."""
+        """Return whether the owner has stopped prolonging its keys, as it does every second."""
         async with self._commands() as redis:
             redis.ttl(self._config)
             (left,) = await redis.execute()
@@ -183,7 +191,7 @@ class WorkerStreams(_Streams):
             return _entries((await redis.execute())[0])
 
     async def renew(self, tickets: Collection[str]) -> set[str]:
-        """Returns those that the owner has not taken back."""
+        """Extend the lease of these orders, and return those that the owner has not taken back."""
         async with self._commands() as redis:
             redis.xclaim(self._orders, _WORKERS, self.name, 0, [*tickets], justid=True)
             return {ticket.decode() for ticket in (await redis.execute())[0]}

@@ -17,6 +17,7 @@ async def run_until_first_ends(*coroutines: Coroutine[Any, Any, object]) -> None
 
 
 async def cancel_all(tasks: Collection[asyncio.Task[Any]]) -> None:
+    """Cancel the tasks, and wait until all have ended."""
     tasks = list(tasks)  # A task that ends may take itself out of the collection.
     ending = asyncio.gather(*tasks, return_exceptions=True)
     # Before Python 3.12, `wait_for` swallows a cancellation that coincides with its result.

@@ -38,6 +38,8 @@ _CONFIG = Reader[CrawlConfig](CrawlConfig)
 
 
 class Worker:
+    """Runs a `WorkerSession` for each crawl, and joins again after any trouble."""
+
     def __init__(self, options: WorkerOptions, settings: Settings):
         """Raises CrawlgraphError if Redis cannot be used."""
         self._connection = Connection(options.redis, options.redis_password)

@@ -47,7 +47,7 @@ _ORDER, _GRANT = messages.Reader[Order](Order), messages.Reader[Permit](Permit)
 
 @dataclass(frozen=True)
 class SharedByCrawls:
-    """What the shifts of one worker share."""
+    """What the sessions of one worker share."""
 
     parse_pool: ParsePool
     isolation: Isolation
@@ -55,6 +55,8 @@ class SharedByCrawls:
 
 
 class WorkerSession(FetchingSpider):
+    """Takes a crawl's orders, fetches and reads each URL, and sends back the items."""
+
     name = "worker_session"
 
     def __init__(
@@ -110,7 +112,7 @@ class WorkerSession(FetchingSpider):
 
     async def _work(self) -> None:
         client = self._access.client
-        # A notice cannot lift the guard from a site that is public as seen from here.
+        # A config cannot lift the guard from a site that is public as seen from here.
         client.public = self._config.public or await client.is_public(self._config.root)
         if self._renderer:
             await self._renderer.start()
@@ -128,7 +130,7 @@ class WorkerSession(FetchingSpider):
             await asyncio.sleep(_SLOW_TO_JOIN_SECONDS)
         while True:
             if await self._streams.owner_is_silent(self._config.lease):
-                self._has_failed.set()  # Its orders would wait for turns, and hold up other crawls.
+                self._has_failed.set()  # Its orders would wait for permits, and hold up others.
             await self._outbox.send(messages.Heartbeat())
             if tickets := set(self._in_hand):
                 for taken_back in tickets - await self._streams.renew(tickets):

@@ -24,11 +24,14 @@ NEEDS_NAMING = (
 
 
 class Names:
+    """Computes accessible names within one page."""
+
     def __init__(self, dom: Node):
         self._dom = dom
         self._labels: dict[str, str] = {}
 
     def of(self, element: Element) -> str:
+        """Return the element's name, from `aria-labelledby`, `aria-label`, its text and alts."""
         referred = " ".join(map(self._label, (element.attr("aria-labelledby") or "").split()))
         return collapse(referred) or collapse(_name(element))
 

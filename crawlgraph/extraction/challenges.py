@@ -17,6 +17,7 @@ _MOST_LINKS = 5
 
 
 def is_challenge(headers: Headers, body: bytes) -> bool:
+    """Return whether the answer is a firewall's challenge."""
     if any(map(headers.first, _HEADERS)):
         return True
     # An article may quote a marker, but it has a site's links around it.

@@ -9,7 +9,7 @@ _TAKE_A_VALUE = ("max-snippet", "max-image-preview", "max-video-preview", "unava
 
 
 def from_headers(values: Iterable[str]) -> list[str]:
-    """In `X-Robots-Tag`, a bot's name and a colon narrow the rest of that header to the bot."""
+    """Return the directives of `X-Robots-Tag` headers, without those for other bots."""
     applying = []
     for value in values:
         for_us = True
@@ -23,6 +23,7 @@ def from_headers(values: Iterable[str]) -> list[str]:
 
 
 def from_meta(content: str) -> list[str]:
+    """Return the directives of a robots meta element, in lower case."""
     directives: list[str] = []
     for part in re.split("[,;]", content.lower()):
         directives += [" ".join(part.split())] if ":" in part else part.split()
@@ -30,8 +31,10 @@ def from_meta(content: str) -> list[str]:
 
 
 def forbid_index(directives: list[str]) -> bool:
+    """Return whether the directives keep the page out of the index."""
     return "noindex" in directives or "none" in directives
 
 
 def forbid_follow(directives: list[str]) -> bool:
+    """Return whether the directives make every link of the page nofollow."""
     return "nofollow" in directives or "none" in directives

@@ -29,6 +29,7 @@ _MOST_EXAMPLES = 100
 def read_document(
     tree: Tree, headers: Headers, options: CrawlOptions
 ) -> tuple[Document, list[Link]]:
+    """Return what the page says, and its links. This takes the tree apart."""
     dom = tree.dom
     document = Document(text="")
     robots = directives.from_headers(headers.all(b"x-robots-tag"))

@@ -49,6 +49,7 @@ class FetchResult:
 
 
 def extract_items(result: FetchResult, site: Site, options: CrawlOptions) -> ItemPair:
+    """Return the page item and the links item for an answer of any status or type."""
     headers = result.headers
     length = headers.first(b"content-length") or ""
     page = PageItem(

@@ -1,4 +1,4 @@
-"""The hashes of a main text: SHA-256 for equality, MinHash and SimHash for likeness."""
+"""The hashes of a main text: SHA-256 for equality, MinHash and SimHash for similarity."""
 
 import hashlib
 
@@ -20,6 +20,7 @@ class _Simhash(Simhash):  # type: ignore[misc]
 
 
 def fingerprint(main_text: str) -> Fingerprint:
+    """Return the word count and the hashes of a main text."""
     words = text.words(main_text)
     if not words:
         return Fingerprint(word_count=0)

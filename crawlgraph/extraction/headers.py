@@ -32,6 +32,8 @@ class Relation:
 
 
 class Headers:
+    """A response's headers. Ask for them by name in lower case."""
+
     def __init__(self, raw: Iterable[tuple[bytes, bytes]]):
         self._values: dict[bytes, list[bytes]] = {}
         for name, value in raw:
@@ -93,7 +95,7 @@ class Headers:
         return "\n".join(said) or None
 
     def location(self, base: str) -> str | None:
-        """Raw bytes are escaped as they stand, whatever their encoding, as browsers do."""
+        """Return the URL that `Location` names. Raw bytes are escaped, as browsers do."""
         values = self._values.get(b"location")
         if not values or not values[0].strip():
             return None
@@ -106,7 +108,7 @@ class Headers:
 
 
 def refresh_href(value: str) -> str | None:
-    """Where a `Refresh` header or its meta element leads, if soon enough to be a redirect."""
+    """Return where a `Refresh` header or meta element leads, if soon enough to be a redirect."""
     found = _REFRESH.match(value)
     if found is None or int(found[1]) > _PROMPT_REFRESH_SECONDS:
         return None

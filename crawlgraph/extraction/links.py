@@ -16,7 +16,7 @@ NOFOLLOW = frozenset({"nofollow", "ugc", "sponsored"})
 def read_links(
     tree: Tree, marked: Iterable[tuple[Element, Position]], page_nofollow: bool
 ) -> tuple[list[Link], list[str]]:
-    """The links in the page's order, and the hrefs that are no URL at all."""
+    """Return the links in the page's order, and the hrefs that are no URL at all."""
     elements = tree.dom.select(_LINKS)
     if len(elements) > limits.LINKS_PER_PAGE:
         raise OverLimitError(Reason.TOO_MANY_LINKS, f"over {limits.LINKS_PER_PAGE:,} links")

@@ -18,7 +18,7 @@ _PLAIN = PlainText(layout="strict", bullet="")
 
 
 def main_text(dom: Node, content: str | None, marked: Iterable[Element]) -> str:
-    """The text, with a line for each block. This takes the tree apart, so it comes last."""
+    """Return the text, with a line for each block. This takes the tree apart, so call it last."""
     holders = (content and dom.select(content)) or dom.select(MAIN) or dom.select("body")
     for element in marked:
         element.extract()

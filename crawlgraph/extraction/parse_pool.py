@@ -27,6 +27,8 @@ _PIPE_BYTES = 2**20
 
 
 class ParsePool:
+    """Runs functions in one child process, which starts once the crawl proves to be long."""
+
     def __init__(self, takes_all: bool = False):
         """With `takes_all`, a call waits for the child rather than hold up this process."""
         self._takes_all = takes_all
@@ -37,7 +39,7 @@ class ParsePool:
         self._listener: asyncio.Task[None] | None = None
 
     async def call(self, size: int, function: Callable[[*A], R], *arguments: *A) -> R:
-        """`function(*arguments)`, whose input is about `size` bytes."""
+        """Return `function(*arguments)`, whose input is about `size` bytes."""
         self._calls += 1
         if self._takes_all:
             if self._listener is None or self._listener.done():
@@ -86,7 +88,7 @@ class ParsePool:
 
 
 async def in_child(function: Callable[[*A], R], *arguments: *A) -> R:
-    """One long call in a child of its own, whose memory is given back when it ends."""
+    """Return the result of one long call, made in a child so that its memory is given back."""
     child = await _start_child()
     try:
         output, _ = await child.communicate(_framed((function, arguments)))
@@ -116,7 +118,7 @@ def _framed(message: object) -> bytes:
 
 
 def relax_collector() -> None:
-    """A page makes thousands of short-lived objects, nearly all freed without the collector."""
+    """Collect garbage less often: a page's thousands of objects are freed without the collector."""
     gc.freeze()
     gc.set_threshold(20_000)
 

@@ -51,7 +51,7 @@ _NEVER_MARKED = frozenset({"html", "body", "a", "article", "h1", "h2", "h3", "h4
 
 
 def marked_parts(dom: Node, content: str | None) -> list[tuple[Element, Position]]:
-    """The outermost elements that are in another position than content."""
+    """Return the outermost elements that are not content, each with its position."""
     holds_content: set[Node] = set()
     for main in dom.select(f"{MAIN}, {content}" if content else MAIN):
         holds_content.add(main)

@@ -29,6 +29,8 @@ _FOLDER_ENDING = re.compile(r"(/index)?(\.html?|/)?$")
 
 @dataclass(frozen=True, slots=True)
 class Dom:
+    """A page as the browser had it when its scripts were done."""
+
     html: str
     url: str
     """Scripts can change it without loading another document."""
@@ -49,13 +51,9 @@ class Rendering:
 
 
 def read_rendered(
-    raw: ItemPair,
-    headers: Headers,
-    rendering: Rendering,
-    site: Site,
-    options: CrawlOptions,
+    raw: ItemPair, headers: Headers, rendering: Rendering, site: Site, options: CrawlOptions
 ) -> ItemPair:
-    """`raw` is what `extract_items` made of the answer, and must be a page."""
+    """Return the items of a rendered page. `raw` holds those that `extract_items` gave for it."""
     before, raw_links = raw[0].document, raw[1].links
     assert before is not None
     page, dom = replace(raw[0], document=None), rendering.outcome

@@ -11,6 +11,8 @@ _BYTE_ORDER_MARK = re.compile(rb"^\xef(?:\xbb\xbf?)?")
 
 
 class RobotsTxt:
+    """The rules, the Crawl-delay and the sitemaps that one robots.txt gives a user agent."""
+
     def __init__(self, body: bytes, user_agent: str):
         if len(body) >= limits.ROBOTS_BYTES:
             body = body[: limits.ROBOTS_BYTES].rpartition(b"\n")[0]

@@ -30,11 +30,13 @@ class SitemapError(Exception):
 
 
 class SitemapTooLargeError(SitemapError):
-    pass
+    """The sitemap unpacks to more than the protocol allows."""
 
 
 @dataclass
 class Sitemap:
+    """What one sitemap or index lists."""
+
     pages: list[str] = field(default_factory=list)
     sitemaps: list[str] = field(default_factory=list)
     alternates: list[tuple[str, str, str]] = field(default_factory=list)
@@ -43,7 +45,7 @@ class Sitemap:
 
 
 def read_sitemap(body: bytes) -> Sitemap:
-    """The URLs that a sitemap lists, trimmed but otherwise as written."""
+    """Return the URLs that a sitemap lists, trimmed but as written. Raises SitemapError."""
     if body.startswith(b"\x1f\x8b"):
         body = _gunzip(body)
     body = body.removeprefix(b"\xef\xbb\xbf").lstrip()

@@ -10,7 +10,7 @@ _VOCABULARY = re.compile(r"^(?:https?://schema\.org/|schema:)")
 
 
 def structured_data(dom: Node) -> tuple[list[str], int]:
-    """The types, sorted, and the number of JSON-LD scripts that do not parse."""
+    """Return the types, sorted, and the number of JSON-LD scripts that do not parse."""
     types: list[str] = []
     invalid = 0
     for element in dom.select('script[type^="application/ld+json" i], [itemtype], [typeof]'):

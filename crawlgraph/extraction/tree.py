@@ -16,6 +16,8 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 
 class OverLimitError(Exception):
+    """The page is over one of the limits in `crawlgraph.core.limits`."""
+
     def __init__(self, reason: Reason, detail: str):
         super().__init__(detail)
         self.reason = reason
@@ -23,6 +25,8 @@ class OverLimitError(Exception):
 
 @dataclass(slots=True)
 class Tree:
+    """A parsed page, with all that it takes to resolve its links."""
+
     dom: turbohtml.Document
     url: str
     base: str
@@ -30,7 +34,7 @@ class Tree:
     site: Site
 
     def resolve(self, href: str) -> str | None:
-        """The URL that a browser would request for `href`; raises ValueError if it is no URL."""
+        """Return the URL that a browser would request for `href`, or raise ValueError."""
         if not href.isascii() and "?" in href and not self.encoding.startswith("utf-"):
             before, _, query = href.partition("?")
             href = f"{before}?{_NOT_ASCII.sub(self._escape, query)}"
@@ -50,6 +54,7 @@ class Tree:
 
 
 def parse(url: str, body: bytes, charset: str | None, site: Site) -> Tree:
+    """Return the tree that a browser would build. Raises OverLimitError for too many tags."""
     if len(body) > limits.TAGS_PER_PAGE * 3 and body.count(b"<") > limits.TAGS_PER_PAGE:
         raise OverLimitError(Reason.TOO_LARGE, f"over {limits.TAGS_PER_PAGE:,} tags")
     dom = turbohtml.parse(
@@ -75,14 +80,15 @@ def parse(url: str, body: bytes, charset: str | None, site: Site) -> Tree:
 
 
 def encoding_of(body: bytes) -> str:
-    """The encoding that `parse` takes a body to have when no header names one."""
+    """Return the encoding that `parse` takes a body to have when no header names one."""
     return turbohtml.parse(body, positions=False).encoding or "utf-8"
 
 
 def html_elements(node: Node, selector: str) -> list[Element]:
-    """Matches that are HTML: an inline SVG has a `title` of its own."""
+    """Return the matches that are HTML, since an inline SVG has a `title` of its own."""
     return [element for element in node.select(selector) if element.namespace is Namespace.HTML]
 
 
 def tokens(value: str | None) -> list[str]:
+    """Return the words of an attribute such as `rel` or `class`, in lower case."""
     return value.lower().split() if value else []

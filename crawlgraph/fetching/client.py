@@ -16,6 +16,8 @@ from crawlgraph.fetching.request_options import META_KEY, URL_KEY, RequestOption
 
 
 class Client:
+    """Builds every request of a crawl, and sends those whose answers are awaited."""
+
     def __init__(self, crawler: Crawler):
         self._crawler = crawler
         self._guard: AddressGuard | None = None
@@ -24,6 +26,7 @@ class Client:
         """Once the site is known to be public, no request may go to a private address."""
 
     def request(self, url: str, options: RequestOptions, **arguments: Any) -> Request:
+        """Return a Scrapy request that carries these options."""
         if self.public and not options.public_only:
             options = replace(options, public_only=True)
         meta = {META_KEY: options, URL_KEY: url, "verbatim_url": True}
@@ -34,7 +37,7 @@ class Client:
         request: Request,
         send: Callable[[Request], Coroutine[Any, Any, Response]] | None = None,
     ) -> Response:
-        """Through the middlewares but not the engine, which cannot drop a request on its way."""
+        """Return the response, through the middlewares but not the engine, which cannot cancel."""
         downloader = self._crawler.engine.downloader
         send = send or downloader.handlers.download_request_async
         outcome: Request | Response = request
@@ -44,6 +47,7 @@ class Client:
         return outcome
 
     async def is_public(self, url: str) -> bool:
+        """Return whether the URL's host counts as being on the public internet."""
         host = urls.host(url)
         if not self.public and host not in self._private_hosts:
             self._guard = self._guard or AddressGuard(self._crawler.settings)
@@ -54,7 +58,7 @@ class Client:
         return Chain(self, self._crawler)
 
     async def fetch(self, url: str, options: RequestOptions) -> FetchResult:
-        """The last answer of the chain that starts at `url`."""
+        """Return the last answer of the redirects that start at `url`."""
 
         async def always(_: str) -> RequestOptions:
             return options
@@ -73,14 +77,14 @@ class Chain:
         self._public = False
 
     async def enter(self, url: str) -> None:
-        """A private site may link to a public one, but that one may not lead back in."""
+        """Raise FetchError if this URL is private and the chain has been to a public one."""
         public = await self._client.is_public(url)
         if self._public and not public:
             raise refusal(urls.host(url))
         self._public = public
 
     async def get(self, url: str, options: RequestOptions) -> FetchResult | None:
-        """The answer, or None if the chain has come round or has grown too long."""
+        """Return the answer, or None if the chain has looped or has grown too long."""
         await self.enter(url)
         request = self._client.request(url, replace(options, public_only=self._public))
         self._cookies.add_cookie_header(request)
@@ -95,7 +99,7 @@ class Chain:
     async def follow(
         self, url: str | None, options_for: Callable[[str], Awaitable[RequestOptions | None]]
     ) -> AsyncIterator[FetchResult]:
-        """Each answer along the redirects, for as long as `options_for` gives a way to ask."""
+        """Yield each answer along the redirects, until `options_for` returns None for a URL."""
         while (
             url and (options := await options_for(url)) and (result := await self.get(url, options))
         ):

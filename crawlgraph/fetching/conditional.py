@@ -11,6 +11,8 @@ _CONDITIONS = ("If-None-Match", "If-Modified-Since")
 
 
 class ConditionalMiddleware:
+    """Sends `If-None-Match` and `If-Modified-Since` from a request's `validators`."""
+
     def process_request(self, request: Request) -> None:
         if validators := request_options_of(request).validators:
             for name, value in zip(_CONDITIONS, validators[:2], strict=True):
@@ -18,7 +20,7 @@ class ConditionalMiddleware:
                     request.headers[name] = value
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        """A 304 vouches for the body alone. A noindex header can come or go behind its back."""
+        """Ask for the whole page if a 304 has other robots headers than the earlier answer had."""
         options = request_options_of(request)
         if response.status != 304 or options.validators is None:
             return response

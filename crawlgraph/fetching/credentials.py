@@ -9,6 +9,8 @@ _THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
 
 
 class Credentials:
+    """The headers that the auth, header and cookie options make, and the origins that get them."""
+
     def __init__(self, options: CrawlOptions):
         start = options.start_urls[0]
         # The origin as typed and its upgrade to https. A guess never falls back to plain text.
@@ -22,6 +24,7 @@ class Credentials:
             self.headers["Cookie"] = options.cookie
 
     def add_to(self, headers: dict[str, str], url: str) -> None:
+        """Add the credentials to a request's headers, if its URL may see them."""
         if self.headers and urls.origin(url) in self.origins:
             chain_cookies = headers.get("Cookie")
             headers.update(self.headers)

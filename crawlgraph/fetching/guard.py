@@ -36,7 +36,7 @@ class AddressGuard(AbstractResolver):
         await self.resolver.close()
 
     async def is_private(self, host: str) -> bool:
-        """Whether the host has addresses, and none of them is public."""
+        """Return whether the host has addresses, and none of them is public."""
         if address := _literal(host):
             return not self._is_public(address)
         try:
@@ -76,6 +76,7 @@ def _literal(host: str) -> IPv4Address | IPv6Address | None:
 
 
 def refusal(host: str) -> FetchError:
+    """Return the error for a request that the guard turns down."""
     return FetchError(
         Reason.PRIVATE_ADDRESS, f"{host} is a private address, and a public site led to it"
     )

@@ -39,6 +39,8 @@ _SNIFFED_BYTES = 512
 
 
 class HttpHandler(BaseDownloadHandler):
+    """Downloads over aiohttp, and raises FetchError for every failure."""
+
     lazy = True
 
     def __init__(self, crawler: Crawler):
@@ -91,11 +93,9 @@ class HttpHandler(BaseDownloadHandler):
             raise _explain(error) from None
 
     async def _download(self, request: Request) -> Response:
-        options, url, proxy = (
-            request_options_of(request),
-            request.url,
-            request.meta.get("proxy"),
-        )
+        options = request_options_of(request)
+        url = request.url
+        proxy = request.meta.get("proxy")
         headers = {"User-Agent": self._options.user_agent, "Accept": _ACCEPT}
         if request.headers:
             headers.update(request.headers.to_tuple_list())

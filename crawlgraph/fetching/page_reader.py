@@ -23,12 +23,14 @@ class RendersPages(Protocol):
 
 @dataclass(frozen=True)
 class PageReader:
+    """Reads answers in the parse pool, and renders them if it has a renderer."""
+
     options: CrawlOptions
     parse_pool: ParsePool = field(default_factory=ParsePool)
     renderer: RendersPages | None = None
 
     async def read(self, result: FetchResult, site: Site, is_final: bool = True) -> ItemPair:
-        """An error on one page marks that page, and no more. Raises CrawlStopping on a stop."""
+        """Return the items for an answer, even if reading fails. Raises CrawlStopping on a stop."""
         call, size = self.parse_pool.call, len(result.body)
         try:
             raw = await call(size, extract_items, result, site, self.options)

@@ -29,7 +29,7 @@ class RequestOptions:
     """A page that is being rendered asks for it, and gets the body whatever the type or status."""
     public_only: bool = False
     external: bool = False
-    """The host is not the site's, and has a pace of its own."""
+    """The host is not the site's, and has a throttle of its own."""
     delay: float = 0.0
     """The least time since the previous request, as robots.txt asks."""
     attempt: int = 1
@@ -43,6 +43,7 @@ class RequestOptions:
 
 
 def request_options_of(request: Request) -> RequestOptions:
+    """Return the options that the request carries, or else the defaults."""
     return request.meta.get(META_KEY) or RequestOptions()
 
 
@@ -64,7 +65,7 @@ class FetchError(Exception):
 
     @property
     def over_limit(self) -> bool:
-        """We declined, so another try would end the same way."""
+        """Whether we declined the URL ourselves, so that another try would end the same way."""
         return self.reason in (
             Reason.TOO_LARGE,
             Reason.PRIVATE_ADDRESS,
@@ -74,6 +75,7 @@ class FetchError(Exception):
 
 
 def fetch_result_of(response: Response) -> FetchResult:
+    """Return a Scrapy response as plain data, which can go to another process."""
     assert response.request is not None
     raw = ((name, value) for name, values in response.headers.items() for value in values)
     seconds = response.request.meta.get("download_latency")

@@ -13,6 +13,8 @@ from crawlgraph.fetching.request_options import FetchError, RequestOptions
 
 
 class Robots:
+    """The robots.txt of each origin that a crawl meets."""
+
     def __init__(self, client: Client, options: CrawlOptions):
         self._client = client
         self._user_agent = options.user_agent
@@ -22,12 +24,13 @@ class Robots:
         self._fetching: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def rules(self, url: str, external: bool = False) -> RobotsTxt:
-        """The rules that bind us. Raises FetchError while they cannot be known."""
+        """Return the rules that bind us. Raises FetchError while they cannot be known."""
         if not (self._obey or external):
             return self._no_rules
         return await self.file(url, external)
 
     async def file(self, url: str, external: bool = False) -> RobotsTxt:
+        """Return the robots.txt of the URL's origin, even if the crawl ignores its rules."""
         origin = urls.origin(url)
         if origin not in self._known:
             async with self._fetching[origin]:

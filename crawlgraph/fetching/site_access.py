@@ -15,6 +15,8 @@ from crawlgraph.fetching.robots import Robots
 
 @dataclass(frozen=True)
 class SiteAccess:
+    """Fetches and reads internal URLs, as robots.txt allows."""
+
     site: Site
     options: CrawlOptions
     client: Client
@@ -22,7 +24,7 @@ class SiteAccess:
     reader: PageReader
 
     async def request_options(self, url: str, last_try: bool = False) -> RequestOptions | None:
-        """How to request an internal URL, or None if robots.txt forbids it.
+        """Return how to request an internal URL, or None if robots.txt forbids it.
 
         Raises FetchError while robots.txt cannot be read.
         """
@@ -30,7 +32,7 @@ class SiteAccess:
         return RequestOptions(delay=rules.delay, last_try=last_try) if rules.allows(url) else None
 
     async def get(self, url: str, last_try: bool = False) -> FetchResult | None:
-        """One answer, with no redirect followed; None if robots.txt forbids the URL."""
+        """Return one answer, with no redirect followed, or None if robots.txt forbids the URL."""
         request_options = await self.request_options(url, last_try)
         return await self.client.chain().get(url, request_options) if request_options else None
 

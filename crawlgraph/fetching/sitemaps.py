@@ -28,6 +28,8 @@ class _StatusError(SitemapError):
 
 
 class Sitemaps:
+    """Reads a site's sitemaps and indexes. With `met_trouble`, another try may find more."""
+
     def __init__(self, access: SiteAccess):
         self._access = access
         self._site = access.site
@@ -36,7 +38,7 @@ class Sitemaps:
     async def read(
         self, given: list[str], fetched: FetchResult | None
     ) -> AsyncIterator[SitemapRecord]:
-        """Each sitemap that is given, named in robots.txt or at /sitemap.xml, with its URLs."""
+        """Yield a record for each sitemap that is given, named in robots.txt or at /sitemap.xml."""
         root = self._site.root
         given = [url for href in given if (url := urls.try_resolve(href, root))]
         named = list(given)

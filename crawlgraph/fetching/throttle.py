@@ -12,10 +12,7 @@ from scrapy.crawler import Crawler
 
 from crawlgraph.core import limits, urls
 from crawlgraph.extraction.fetch_result import OVERLOADED
-from crawlgraph.fetching.request_options import (
-    CrawlStopping,
-    RequestOptions,
-)
+from crawlgraph.fetching.request_options import CrawlStopping, RequestOptions
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +48,7 @@ class HostThrottle:
         return not (self.interval or self._lock.locked() or self.not_before > time.monotonic())
 
     async def wait(self, crawler: Crawler, least: float) -> float:
-        """Returns the time at which a request may go, once that has come."""
+        """Wait for the interval, or for `least` seconds if that is more, and return the time."""
         async with self._lock:
             while True:
                 due = max(self.last_sent + max(least, self.interval), self.not_before)
@@ -61,7 +58,7 @@ class HostThrottle:
                 await pause(crawler, due - now)
 
     def slow_down(self, sent: float) -> None:
-        # Requests that were already on their way say nothing about the new pace.
+        # Requests that were already on their way say nothing about the new interval.
         if sent < self._slowed_at:
             return
         factor = 1.5 if self._run < _SHORT_RUN else 1.25
@@ -77,7 +74,7 @@ class HostThrottle:
 
 
 class Outcome(NamedTuple):
-    """As much of a request's end as bears on the pace."""
+    """What the throttle needs to know of how a request ended."""
 
     status: int = 0
     retry_after: float = 0.0
@@ -88,17 +85,22 @@ ReleasePermit = Callable[[Outcome | None], None]
 
 
 class Throttle(Protocol):
+    """Decides when each request may go: `Throttles` in a crawl, a `PermitClient` in a worker."""
+
     async def permit(self, url: str, options: RequestOptions) -> ReleasePermit:
-        """Wait until the request may go. Raises CrawlStopping on a stop."""
+        """Wait until the request may go, and return what to call when it ends.
+
+        Raises CrawlStopping on a stop.
+        """
 
 
 def server_of(url: str, options: RequestOptions) -> str:
-    """All hosts of the site share one pace, since they are likely to share a server."""
+    """Return the key of the URL's throttle. All hosts of the site share one."""
     return urls.origin(url) if options.external else ""
 
 
 class Throttles:
-    """Those of one crawl, whichever machine makes the requests."""
+    """The throttle of each server in one crawl, whichever machine makes the requests."""
 
     def __init__(self, crawler: Crawler, delay: float):
         self._crawler = crawler
@@ -120,7 +122,7 @@ class Throttles:
         return partial(self._learn, url, options, sent)
 
     def free_permit(self, url: str, options: RequestOptions) -> ReleasePermit | None:
-        """A turn at once, if any number of requests could go now."""
+        """Return a permit without waiting, or None unless any number of requests could go now."""
         throttle = self._throttles[server_of(url, options)]
         if self._least(options) or not throttle.is_free:
             return None
@@ -132,10 +134,8 @@ class Throttles:
     ) -> None:
         if outcome is None:
             return
-        throttle, (status, wait, timed_out) = (
-            self._throttles[server_of(url, options)],
-            outcome,
-        )
+        throttle = self._throttles[server_of(url, options)]
+        status, wait, timed_out = outcome
         if not (timed_out or status in OVERLOADED):
             throttle.speed_up()
         elif options.is_first_try:

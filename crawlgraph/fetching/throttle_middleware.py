@@ -9,16 +9,14 @@ from scrapy.http import Response
 
 from crawlgraph.core.items import Reason
 from crawlgraph.extraction.fetch_result import OVERLOADED
-from crawlgraph.fetching.request_options import (
-    FetchError,
-    fetch_result_of,
-    request_options_of,
-)
+from crawlgraph.fetching.request_options import FetchError, fetch_result_of, request_options_of
 from crawlgraph.fetching.spider import FetchingSpider
 from crawlgraph.fetching.throttle import Outcome, ReleasePermit
 
 
 class ThrottleMiddleware:
+    """Takes a permit from the throttle for each request, and returns it with the outcome."""
+
     def __init__(self, crawler: Crawler):
         self._spider = cast(FetchingSpider, crawler.spider)
         # A request that is dropped on its way never comes back through here.

@@ -28,7 +28,7 @@ _NOTHING = re.compile(r"(?!)")
 
 
 def acting(custom: re.Pattern[str] | None) -> re.Pattern[str]:
-    """The user's pattern, in which the word `default` stands for the list above."""
+    """Return the pattern of URLs that act. In the user's own, `default` stands for `ACTIONS`."""
     if custom is None:
         return _DEFAULT
     if custom.pattern == "none":

@@ -10,15 +10,17 @@ from crawlgraph.frontier.queue import Frontier
 
 
 class CookieChains:
-    """Every URL is first requested without cookies, so that none changes another page. A
-    redirect that set one and led to no page is then walked again, keeping its cookies."""
+    """Follows again, with its cookies, each redirect that set one and led to no page.
+
+    Every URL is first requested without cookies, so that none changes another page.
+    """
 
     def __init__(self, frontier: Frontier, access: SiteAccess):
         self._frontier = frontier
         self._access = access
 
     async def walk(self) -> AsyncIterator[ItemPair]:
-        """Call with nothing in flight."""
+        """Yield the items of the pages that are found so. Call it with nothing in flight."""
         table = self._frontier.table
         while entries := table.to_revisit(Revisit.COOKIE, 1):
             (entry,) = entries

@@ -7,6 +7,8 @@ from crawlgraph.store.urls import Claim, Entry, UrlTable
 
 
 class Discovery:
+    """Enters links, redirects, canonicals and alternates in the table of URLs."""
+
     def __init__(self, table: UrlTable, site: Site, traps: Traps, max_depth: int | None = None):
         self._table = table
         self._site = site
@@ -14,6 +16,7 @@ class Discovery:
         self._max_depth = max_depth
 
     def queue_from(self, source: Entry, page: PageItem, links: LinksItem) -> None:
+        """Queue what these items name, each with its depth and the way that it was found."""
         targets = dict.fromkeys([link.target for link in links.links])
         named, way = (
             ([page.redirect_to], FoundBy.REDIRECT) if page.redirect_to else (targets, FoundBy.LINK)

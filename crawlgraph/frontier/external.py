@@ -19,6 +19,8 @@ _ENOUGH_BYTES = 2**14
 
 
 class ExternalLinkChecker:
+    """Requests the external URLs that the check_external option has queued."""
+
     def __init__(self, frontier: Frontier, access: SiteAccess):
         self._frontier = frontier
         self._access = access
@@ -28,7 +30,7 @@ class ExternalLinkChecker:
         self._results: asyncio.Queue[ItemPair | None] = asyncio.Queue()
 
     async def check(self) -> AsyncIterator[ItemPair]:
-        """Call with nothing in flight."""
+        """Yield the items for each queued external URL. Call it with nothing in flight."""
         while entries := self._frontier.table.nearest(_BATCH, internal=False):
             self._taken.clear()
             by_origin = defaultdict(list)

@@ -19,6 +19,8 @@ _GONE_FOR_GOOD = (301, 308, 410)
 
 
 class Trouble(NamedTuple):
+    """How a page that worked before fails now. `words` say so in a message."""
+
     words: str
     patience: float = 1
     """How many times the usual wait it deserves."""
@@ -30,7 +32,7 @@ class Trouble(NamedTuple):
 
 
 class HealthProbe:
-    """The last two pages that the site gave."""
+    """Requests the last two pages that the site gave, to see whether it still gives them."""
 
     def __init__(self, access: SiteAccess, file: CrawlFile):
         self._access = access
@@ -43,7 +45,7 @@ class HealthProbe:
         self._are_from_an_earlier_run = False
 
     async def trouble(self, look_past_caches: bool) -> Trouble | None:
-        """None if the site is up."""
+        """Return what is wrong with the site, or None if it is up."""
         trouble = await self._ask_pages()
         if trouble is None and look_past_caches and self._metadata.probe_answered:
             return await self._ask_past_caches()
@@ -56,7 +58,7 @@ class HealthProbe:
             trouble = await self._ask(url)
             if trouble is None or trouble.is_plain:
                 return trouble
-            # Pages that all lead to one place have not moved: that is a login or a notice.
+            # Pages that all lead to one place have not moved: that is a login or an error page.
             are_gone &= trouble.is_for_good and trouble.destination not in destinations
             destinations += filter(None, [trouble.destination])
         # Pages move while a crawl waits to be resumed, and would then stop every resume.

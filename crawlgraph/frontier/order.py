@@ -9,23 +9,27 @@ _GROWTH = 0.1
 
 
 class BreadthFirst:
+    """`order=bfs`: the URLs nearest to the root come first."""
+
     def __init__(self, table: UrlTable, connection: sqlite3.Connection):
         self._table = table
         self._connection = connection
 
     def take(self, count: int, in_flight: Collection[str]) -> list[Entry]:
-        """Up to `count` queued URLs. Those in flight are still queued in the file."""
+        """Return up to `count` queued URLs, leaving out those in flight."""
         return _idle(self._table.nearest(count + len(in_flight)), in_flight)[:count]
 
 
 class DepthFirst(BreadthFirst):
+    """`order=dfs`: the URLs furthest from the root come first."""
+
     def take(self, count: int, in_flight: Collection[str]) -> list[Entry]:
         deepest = _idle(self._table.deepest(count + len(in_flight)), in_flight)
         return deepest[:count] or super().take(count, in_flight)
 
 
 class HighestRankFirst(BreadthFirst):
-    """Ranks the graph so far, hands out enough to grow the crawl by a tenth, and ranks again."""
+    """`order=pagerank`: ranks the graph so far, and again each time it has grown by a tenth."""
 
     def __init__(self, table: UrlTable, connection: sqlite3.Connection):
         super().__init__(table, connection)

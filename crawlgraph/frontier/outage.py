@@ -24,8 +24,11 @@ _MOST_OUTAGES = 3
 
 
 class OutageDetector:
-    """After a run of bad answers, asks again for a page that was good. If that fails too, the
-    fault is not the pages': their answers are forgotten, and the crawl waits, then stops."""
+    """After a run of bad answers, asks again for a page that was good.
+
+    If that fails too, the fault is not the pages': their answers are forgotten, and the crawl
+    waits, then stops. Setting: CRAWLGRAPH_PATIENCE.
+    """
 
     def __init__(self, crawler: Crawler, access: SiteAccess, file: CrawlFile):
         self._probe = HealthProbe(access, file)
@@ -78,7 +81,10 @@ class OutageDetector:
         return self._weight >= self._alarm
 
     async def check(self, table: UrlTable) -> int:
-        """Call with nothing in flight. Returns how many URLs went back in the queue."""
+        """Wait out an outage, and return how many URLs went back in the queue.
+
+        Call it with nothing in flight.
+        """
         run, is_suspect = list(self._run), self.is_alarmed or self._has_trouble
         look_past_caches = self.is_alarmed and self._has_trouble
         self._new_run()

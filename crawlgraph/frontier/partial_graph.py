@@ -14,7 +14,7 @@ _ROUGH = 1e-3
 
 
 def ranks(connection: sqlite3.Connection) -> list[float]:
-    """Plain PageRank by URL id less one, close enough to choose by."""
+    """Return a rough, plain PageRank for each URL, indexed by its id less one."""
     links = read_links(connection).matrix().astype(bool)
     links += edges(*read_pointers(connection, FoundBy.REDIRECT), links.shape[0])
     weights = links.astype(np.float64)
@@ -22,7 +22,7 @@ def ranks(connection: sqlite3.Connection) -> list[float]:
 
 
 def depths(connection: sqlite3.Connection, root_id: int, most: int) -> Iterator[tuple[int, int]]:
-    """The id and the true click depth of each URL within `most` clicks of the root."""
+    """Return the id and the true click depth of each URL within `most` clicks of the root."""
     links = read_links(connection).matrix().astype(bool)
     redirect, canonical, following, hreflang = (
         edges(*read_pointers(connection, kind), links.shape[0])

@@ -20,6 +20,8 @@ _SWEEP = 1_000
 
 
 class Job(NamedTuple):
+    """An internal URL to request, and how."""
+
     url: str
     options: RequestOptions
     error: FetchError | None
@@ -61,15 +63,17 @@ class Frontier:
         self.table.claim(urls, Claim(found_by, 0 if found_by is FoundBy.START else None, level))
 
     def mark_in_flight(self, url: str) -> None:
-        """Note that the items of a known URL, fetched elsewhere, are on their way to the store."""
+        """Mark `url` as in flight, so that the store pipeline releases it."""
         self._in_flight[url] = self.table.entry(url)
 
     def discover(self, page: PageItem, links: LinksItem) -> None:
+        """Queue the URLs that these items name."""
         if page.url not in self._in_flight:  # It was given up for lost, and has come after all.
             self.mark_in_flight(page.url)
         self._discovery.queue_from(self._in_flight[page.url], page, links)
 
     def release(self, page: PageItem) -> None:
+        """Mark the page's URL as stored, which makes room for another job."""
         del self._in_flight[page.url]
         if page.url in self._site:
             self._outages.note(page)
@@ -81,6 +85,7 @@ class Frontier:
             await self._next_release()
 
     async def stored(self, url: str) -> None:
+        """Wait until this URL is no longer in flight."""
         while url in self._in_flight:
             await self._next_release()
 
@@ -89,7 +94,7 @@ class Frontier:
         await self._released.wait()
 
     async def queued(self) -> AsyncIterator[Job]:
-        """Every queued URL that the rules and the budget allow, until none is left or coming."""
+        """Yield each queued URL that the rules and the budget allow, until no more can come."""
         while True:
             await self._make_room()
             entries = self._take()
@@ -104,7 +109,7 @@ class Frontier:
                     yield job
 
     async def last_tries(self) -> AsyncIterator[Job]:
-        """Once more, each URL whose answer may have been a passing trouble."""
+        """Yield once more each URL whose answer may have been a passing trouble."""
         self._access.robots.forget_failures()
         while True:
             await self._make_room()

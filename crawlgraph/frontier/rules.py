@@ -11,6 +11,8 @@ from crawlgraph.store.urls import Entry
 
 
 class Verdict(NamedTuple):
+    """What is recorded for a URL that is not requested."""
+
     state: State
     reason: Reason
     detail: str | None = None
@@ -20,10 +22,13 @@ BLOCKED = Verdict(State.BLOCKED, Reason.ROBOTS)
 
 
 def skipped(reason: Reason, detail: str | None = None) -> Verdict:
+    """Return the verdict that a URL is skipped."""
     return Verdict(State.SKIPPED, reason, detail)
 
 
 class Rules:
+    """The crawl's filters and limits. Each method returns None for a URL that may be requested."""
+
     def __init__(self, options: CrawlOptions, traps: Traps, sitemap_is_given: bool):
         self._options = options
         self._traps = traps
@@ -32,7 +37,7 @@ class Rules:
         self._given = FoundBy.LIST | (FoundBy.SITEMAP if sitemap_is_given else FoundBy(0))
 
     def anywhere(self, url: str) -> Verdict | None:
-        """The rules that hold for outside URLs too."""
+        """Apply the rules that hold for external URLs too."""
         if len(url) > limits.URL_LENGTH:
             return skipped(Reason.URL_TOO_LONG, f"over {limits.URL_LENGTH:,} characters")
         if self._acting.search(urls.path_and_query(url)):
@@ -42,6 +47,7 @@ class Rules:
         return None
 
     def by_url(self, url: str) -> Verdict | None:
+        """Apply the rules that turn on an internal URL alone."""
         include = self._options.include
         if verdict := self.anywhere(url):
             return verdict
@@ -50,7 +56,7 @@ class Rules:
         return None
 
     def by_route(self, entry: Entry) -> Verdict | None:
-        """The rules that turn on how the URL was found; a better route lifts them."""
+        """Apply the rules that turn on how the URL was found, which a better route lifts."""
         if entry.hops > limits.REDIRECT_HOPS:
             return skipped(Reason.TOO_MANY_REDIRECTS, f"over {limits.REDIRECT_HOPS} in a row")
         most = self._options.max_depth

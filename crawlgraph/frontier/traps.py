@@ -41,7 +41,7 @@ _NAMED = FoundBy.START | FoundBy.SITEMAP | FoundBy.LIST
 
 
 def pattern_of(url: str) -> str:
-    """The path and query with what varies masked: `/events/*?*` for `/events/2031/05?view=day`."""
+    """Return the path and query with what varies masked: `/day/*?*` for `/day/31?view=list`."""
     path, query, _ = urls.path_and_query(url).partition("?")
     if "%" in path:  # The digits of an escape are part of a letter.
         path = _ESCAPE.sub(lambda escape: escape[0].translate(_NO_DIGITS), path)
@@ -49,7 +49,7 @@ def pattern_of(url: str) -> str:
 
 
 def repeats_itself(url: str) -> str | None:
-    """The beginning of a path in which one name comes back a fourth time."""
+    """Return the beginning of a path in which one name comes back a fourth time, or else None."""
     seen: Counter[str] = Counter()
     segments = urls.segments(url)
     for end, segment in enumerate(segments if len(segments) > 3 else (), 1):
@@ -82,6 +82,8 @@ class _Seen:
 
 
 class Traps:
+    """Learns from each answer which URL patterns have stopped giving anything new."""
+
     def __init__(self, enabled: bool):
         self._enabled = enabled
         self._records: dict[str, _Record] = {}
@@ -91,7 +93,7 @@ class Traps:
         self._run_of_copies = 0
 
     def catches(self, entry: Entry) -> str | None:
-        """The pattern that makes this URL a trap, if one does."""
+        """Return the pattern that makes this URL a trap, if one does."""
         if not self._enabled or entry.found_by & _NAMED:
             return None
         if not entry.vouched:

@@ -44,6 +44,7 @@ class _Hit(NamedTuple):
 
 
 def is_access_log(path: Path) -> bool:
+    """Return whether one of the file's first lines is a line of an access log."""
     with readable(path):
         return any(
             not is_workbook(file)
@@ -53,7 +54,7 @@ def is_access_log(path: Path) -> bool:
 
 
 def googlebot_hits(path: Path) -> dict[str, int]:
-    """Its requests by path and query, less those for what a page only embeds."""
+    """Return Googlebot's requests by path and query, without those for scripts and images."""
     with readable(path):
         if not any(found[4] is not None for found in islice(_entries(path), 1_000)):
             raise OptionError(
@@ -67,7 +68,7 @@ def googlebot_hits(path: Path) -> dict[str, int]:
 
 
 def requested_pages(path: Path) -> list[str]:
-    """What is worth crawling: all that Googlebot asked for, and what visitors were given.
+    """Return the paths worth crawling: all that Googlebot asked for, and what visitors were given.
 
     A visitor's query is most often tracking, a search or a private token, so those are left out.
     """

@@ -31,13 +31,16 @@ _PAYLOAD_BYTES = limits.SITEMAP_BYTES + 2**20
 
 
 def respelled(url: str) -> str:
-    """Archivers escape characters, such as `|`, that a browser sends as the page wrote them."""
+    """Return the URL without the escapes that archivers add, such as `%7C` for `|`."""
     return _LEFT_RAW_BY_BROWSERS.sub(lambda escape: unquote(escape[0]), url)
 
 
 class Archive:
-    """A compressed file can only be read from its start. So a first pass indexes the records and
-    keeps the few bodies that are wanted singly, and pages are then read in the files' order."""
+    """Answers for URLs from WARC files.
+
+    A compressed file can only be read from its start. So a first pass indexes the records and keeps
+    the few bodies that are wanted singly, and pages are then read in the files' order.
+    """
 
     def __init__(self, paths: Sequence[Path], index: CaptureIndex):
         self._paths = paths
@@ -58,7 +61,7 @@ class Archive:
             )
 
     def use_site(self, site: Site) -> list[str]:
-        """From now on a URL also stands for those that the site cleans to it. Gives the origins."""
+        """Let a URL stand for all that the site cleans to it, and return the site's origins."""
         self._site = site
         origins = [origin for origin in self.index.origins() if f"{origin}/" in site]
         self.index.rekey(origins, self._key)
@@ -77,7 +80,7 @@ class Archive:
         return outcome
 
     def answers(self, wanted: Iterable[str]) -> Iterator[tuple[Held, FetchResult | FetchError]]:
-        """For those of the URLs that it holds, in at most one pass over the files."""
+        """Yield the answer for each of the URLs that it holds, in one pass over the files."""
         return self._outcomes(
             self.index.in_file_order((it, self._key(it)) for it in wanted), RequestOptions()
         )
@@ -94,7 +97,7 @@ class Archive:
 
 
 def bodiless(held: Held) -> FetchResult:
-    """The status and headers alone."""
+    """Return the archived status and headers, without reading the body."""
     speaker = held.latest if held.latest.status else held.original
     return FetchResult(held.url, speaker.status or 0, Headers(pickle.loads(speaker.headers)), b"")
 

@@ -15,6 +15,7 @@ from crawlgraph.importers.archive import Archive
 
 
 def access_to(archive: Archive, site: Site, options: CrawlOptions) -> SiteAccess:
+    """Return a `SiteAccess` that answers from the archive, and makes no request."""
     client = _Client(archive)
     return SiteAccess(site, options, client, _Robots(client, options), PageReader(options))
 

@@ -25,7 +25,7 @@ _BATCH = 5_000
 
 @contextmanager
 def new_file(db: Path) -> Iterator[CrawlFile]:
-    """A file in a scratch folder, which gets its name only once it is whole."""
+    """Yield a new crawl file, which gets the name `db` only once it is whole."""
     taken = OptionError(f"{db} exists, and is never overwritten. Name another db.")
     with file_errors("write", db):
         if db.exists():
@@ -47,6 +47,7 @@ def new_file(db: Path) -> Iterator[CrawlFile]:
 
 
 def read_and_hash(result: FetchResult, site: Site, options: CrawlOptions) -> ItemPair:
+    """Return the items for an answer, with the fingerprint that a crawl's pipeline would add."""
     page, links = extract_items(result, site, options)
     if page.document:
         page.fingerprint = fingerprint(page.document.text)
@@ -54,7 +55,7 @@ def read_and_hash(result: FetchResult, site: Site, options: CrawlOptions) -> Ite
 
 
 class Builder:
-    """Pages may be added in any order. What they name stays queued until it is added too."""
+    """Writes pages to a crawl file in any order. What they name stays queued until it is added."""
 
     def __init__(self, file: CrawlFile, site: Site, starts: Iterable[str] = ()):
         self.file = file
@@ -81,7 +82,7 @@ class Builder:
             self.file.commit()
 
     def queued(self) -> Iterator[list[str]]:
-        """Batches of the URLs that have no answer yet. Each must be added or left."""
+        """Yield batches of the URLs that have no answer yet. Call `add` or `leave` for each."""
         while entries := self.table.nearest(_BATCH):
             yield [entry.url for entry in entries]
 
@@ -92,10 +93,11 @@ class Builder:
         reason: Reason = Reason.NOT_IMPORTED,
         detail: str | None = None,
     ) -> None:
+        """Record that the import has no answer for this URL."""
         self.table.mark(self.table.ids([url])[0], state, reason, detail)
 
     def finish(self, started: datetime, finished: datetime) -> None:
-        """A finished file with a page is one that no crawl resumes or replaces."""
+        """Leave what is still queued, and mark the file as finished, so none resumes it."""
         metadata = self.file.metadata
         if not self.writer.count_pages():
             raise CrawlgraphError(f"No URL of {metadata.root} gave a page that could be imported.")

@@ -29,7 +29,7 @@ _NO_VALUE = ("", "-", "–", "—", "n/a", "na", "#n/a", "null")
 
 
 def as_href(cell: str) -> str | None:
-    """An absolute URL, a path or a `//host/path` form, to be resolved against the site's root."""
+    """Return the cell as a URL, a path or `//host/path`, or None if it is no address."""
     cell = cell.strip("'\"<>\u200b\ufeff")
     if _BARE_HOST.match(cell) and not _FILE_NAME.match(cell):
         cell = f"//{cell}"
@@ -41,7 +41,7 @@ def as_href(cell: str) -> str | None:
 
 
 def thousands_mark(counts: Iterable[str], others: Iterable[str]) -> str | None:
-    """The point or comma that groups digits, if a table's counts or other cells give it away."""
+    """Return the point or comma that groups digits, if the counts or other cells give it away."""
     plain = (cell for cell in counts if not _EITHER_WAY.fullmatch(cell))
     marks = {count["mark"] for count in map(_COUNT.fullmatch, plain) if count} & {".", ","}
     if not marks:
@@ -51,7 +51,7 @@ def thousands_mark(counts: Iterable[str], others: Iterable[str]) -> str | None:
 
 
 def as_count(cell: str, thousands: str | None = None) -> int | None:
-    """A whole number, or None for an empty cell. Raises ValueError with what is wrong.
+    """Return a whole number, or None for an empty cell. Raises ValueError with what is wrong.
 
     A count has no fraction, so 1.200 is 1200 anywhere; but 34.000 needs the `thousands` mark.
     """
@@ -73,7 +73,10 @@ def as_count(cell: str, thousands: str | None = None) -> int | None:
 
 
 def as_flag(cell: str) -> bool | None:
-    """Excel saves true and false in its own language. Raises ValueError for any other word."""
+    """Return true or false, in any language of Excel's, or None for an empty cell.
+
+    Raises ValueError for any other word.
+    """
     word = cell.lower().removeprefix("'")
     if word in _NO_VALUE:
         return None

@@ -45,7 +45,7 @@ def readable(path: Path) -> Iterator[None]:
 
 
 def members(path: Path) -> Iterator[IO[bytes]]:
-    """The file itself, what it holds if it is gzipped, or each file in it if it is a zip."""
+    """Yield the file itself, what it holds if it is gzipped, or each file in it if it is a zip."""
     with io.BytesIO(_piped(path)) if path.is_fifo() else path.open("rb") as file:
         if _starts_with(file, _GZIP):
             with gzip.open(file) as inner:
@@ -69,6 +69,7 @@ def _piped(path: Path) -> bytes:
 
 
 def is_workbook(file: IO[bytes]) -> bool:
+    """Return whether the file is a spreadsheet."""
     if not _starts_with(file, _ZIP):
         return _starts_with(file, _OLD_WORKBOOK)
     with zipfile.ZipFile(file) as folder:
@@ -84,7 +85,7 @@ def _starts_with(file: IO[bytes], mark: bytes) -> bool:
 
 
 def lines_of(file: IO[bytes], errors: str = "strict") -> Iterator[str]:
-    """The encoding is judged by the file's beginning, and ASCII is taken for UTF-8."""
+    """Yield the lines as text. The file's beginning decides the encoding, and ASCII means UTF-8."""
     sample = file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES)
     file.seek(0)
     label = None if sample.isascii() else detect(sample).encoding

@@ -92,15 +92,17 @@ class Known:
 
 
 def lists_links(path: Path) -> bool:
+    """Return whether the file has the columns of the All Inlinks export."""
     return bool(find_columns(path, _LINK_COLUMNS, ("Source", "Destination")))
 
 
 def lists_urls(path: Path) -> bool:
+    """Return whether the file has the columns of the Internal export."""
     return bool(find_columns(path, _URL_COLUMNS, ("Address",)))
 
 
 class Export:
-    """A link costs 12 bytes here, however long its row is."""
+    """Both exports in memory. A link takes 12 bytes, however long its row is."""
 
     def __init__(self, links_file: Path, urls_file: Path | None):
         self.known: dict[str, Known] = {}

@@ -52,6 +52,7 @@ def import_exports(
     typed: Mapping[str, str],
     on_url: Callable[[], object],
 ) -> None:
+    """Fill the crawl file from the exports. `on_url` is called for each URL, to show progress."""
     export = Export(links_file, urls_file)
     for known in export.known.values():
         _complete(known, export)

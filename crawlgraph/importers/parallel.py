@@ -20,6 +20,8 @@ _JOBS_PER_CORE = 12
 
 
 class Core:
+    """One child process that reads the answers of an import."""
+
     def __init__(self, site: Site, options: CrawlOptions):
         self._site, self._options = site, options
         self._child = ParsePool()
@@ -33,14 +35,18 @@ class Core:
 
 
 class Cores:
+    """A `Core` for each processor, up to as many as one process can store for."""
+
     def __init__(self, site: Site, options: CrawlOptions):
         self._cores = [Core(site, options) for _ in range(min(os.cpu_count() or 1, _MOST_CORES))]
 
     async def share(self, jobs: Iterator[T], do: Callable[[Core, T], Awaitable[None]]) -> None:
+        """Run `do` on every job, with several jobs in hand for each core."""
+
         async def work(core: Core) -> None:
             for job in jobs:
                 await do(core, job)
-                await asyncio.sleep(0)  # A child is started, and heard, only between turns.
+                await asyncio.sleep(0)  # A child is started, and heard, only while this waits.
 
         workers = [asyncio.create_task(work(core)) for core in self._cores * _JOBS_PER_CORE]
         try:

@@ -18,7 +18,7 @@ _GZIP_TRAILER = 8
 
 
 def decode(payload: bytes, headers: Headers, limit: int) -> bytes:
-    """At most `limit` bytes and one, however far the payload would unfold."""
+    """Return the decoded body, cut after `limit + 1` bytes however far it would unpack."""
     codings = ",".join([*headers.all(b"content-encoding"), *headers.all(b"transfer-encoding")])
     for coding in reversed(re.findall(r"[\w-]+", codings.lower())):
         try:
@@ -36,7 +36,7 @@ def decode(payload: bytes, headers: Headers, limit: int) -> bytes:
 
 
 def is_short(payload: bytes, headers: Headers) -> bool:
-    """Whether the connection broke before all of the body had come."""
+    """Return whether the connection broke before all of the body had come."""
     if headers.first(b"transfer-encoding"):
         return bool(_CHUNK_SIZE.match(payload)) and not re.search(rb"(?m)^0+\r?$", payload[-4096:])
     length = headers.first(b"content-length") or ""
@@ -57,6 +57,7 @@ def _read(decoder: Callable[[io.BytesIO], WarcReader], payload: bytes, limit: in
 
 
 def read_up_to(reader: WarcReader, size: int) -> bytes:
+    """Return the reader's next `size` bytes, or all that it has left."""
     parts = []
     while size > 0 and (part := reader.read(min(size, 2**18))):
         parts.append(part)

@@ -28,11 +28,12 @@ class Step(NamedTuple):
 
 
 def options_from(start: str, typed: Mapping[str, str]) -> CrawlOptions:
-    """Unlike a crawl, an import can do without being told where to start."""
+    """Return an import's options, with this start unless the user gave one."""
     return parse_options(CrawlOptions, {"start": start, **typed})
 
 
 def site_of(chain: list[str], options: CrawlOptions) -> Site:
+    """Return the site whose root is the last URL of the chain."""
     root = Site(chain[-1], drop_params=options.drop_params).clean(chain[-1])
     return Site(root, options.subdomains, options.drop_params)
 
@@ -43,7 +44,10 @@ def find_root(
     step: Callable[[str], Step],
     typed: Mapping[str, str],
 ) -> list[str]:
-    """The redirects that lead to the root, and then the root. `origins` has their pages' number."""
+    """Return the redirects that lead to the root, and then the root.
+
+    `origins` has the number of pages of each origin, and `pages_of` lists the pages of some.
+    """
     sites = _sites(origins)
     if not sites:
         raise CrawlgraphError("There is no HTML page to import: no URL answered a GET with one.")
@@ -95,7 +99,7 @@ def _distance_from_home(url: str) -> tuple[int, bool, bool]:
 
 
 def follow(url: str, step: Callable[[str], Step]) -> list[str] | None:
-    """The URL and those that it redirects to, if they end at a page of the same domain."""
+    """Return the URL and those that it redirects to, if they end at a page of the same domain."""
     chain = [url]
     while len(chain) <= limits.REDIRECT_HOPS:
         is_page, target = step(chain[-1])

@@ -30,11 +30,12 @@ csv.field_size_limit(LONGEST_LINE)  # An image may be given as a data: URL.
 
 
 def read_sheets(path: Path) -> list[list[list[str]]]:
-    """The rows of each sheet, with trimmed cells; a text file is one sheet."""
+    """Return the rows of each sheet, with trimmed cells. A text file is one sheet."""
     return [[cells for _, cells in sheet] for sheet in read_numbered_sheets(path)]
 
 
 def read_numbered_sheets(path: Path) -> list[list[Row]]:
+    """Return what `read_sheets` does, with the line number of each row."""
     sheets: list[list[Row]] = []
     size = 0
     with readable(path):
@@ -51,9 +52,9 @@ def read_numbered_sheets(path: Path) -> list[list[Row]]:
 def read_table(
     path: Path, columns: Columns, required: Collection[str], every_sheet: bool = False
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row below the header, with its line. A column that the file lacks has empty cells.
+    """Yield each row below the header, with its line. A column that the file lacks has empty cells.
 
-    The table is on the first sheet that has the required columns, or else on all that have.
+    The table is on the first sheet that has the required columns, or with `every_sheet` on all.
     """
     header, empty = _Header(columns, required), dict.fromkeys(columns, "")
     is_found = False
@@ -76,7 +77,7 @@ def read_table(
 
 
 def find_columns(path: Path, columns: Columns, required: Collection[str]) -> set[str]:
-    """Those of the columns that `read_table` would find; none if it would find no table."""
+    """Return the columns that `read_table` would find, which are none if it would find no table."""
     header = _Header(columns, required)
     with readable(path):
         for rows in _sheets(path, header.separator):
@@ -86,7 +87,7 @@ def find_columns(path: Path, columns: Columns, required: Collection[str]) -> set
 
 
 def heading(cell: str) -> str:
-    """A column's name in the form in which names are compared."""
+    """Return a column's name in the form in which names are compared."""
     return re.sub(r"[\s_-]+", " ", _trimmed(cell).casefold()).strip(" :")
 
 

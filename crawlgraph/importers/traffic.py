@@ -14,6 +14,8 @@ from crawlgraph.importers.traffic_table import TrafficTable, traffic_tables
 
 
 class TrafficKind(StrEnum):
+    """Where a file of traffic comes from."""
+
     SEARCH_CONSOLE = "search_console"
     GA4 = "ga4"
     ACCESS_LOG = "access_log"
@@ -21,6 +23,8 @@ class TrafficKind(StrEnum):
 
 @dataclass(frozen=True)
 class Traffic:
+    """What one file says of visits to each page."""
+
     kind: TrafficKind
     counts: dict[str, dict[str, int]]
     """Those of `clicks`, `impressions`, `sessions` and `bot_hits` that the file has, each by
@@ -28,6 +32,7 @@ class Traffic:
 
 
 def read_traffic(path: Path) -> Traffic:
+    """Return the counts in a file of any `TrafficKind`, or raise OptionError with what it lacks."""
     if is_access_log(path):
         return Traffic(TrafficKind.ACCESS_LOG, {"bot_hits": googlebot_hits(path)})
     other = None

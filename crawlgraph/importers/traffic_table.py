@@ -35,6 +35,8 @@ _TOP_ROWS = 50
 
 @dataclass(frozen=True)
 class TrafficTable:
+    """One table of an export: its header, its rows, and which columns matter."""
+
     measures: dict[str, int]
     """The column of each."""
     titles: list[str]
@@ -43,7 +45,7 @@ class TrafficTable:
     """None if the rows are about something else, such as queries or countries."""
 
     def pages(self) -> Iterator[tuple[str, Row]]:
-        """Totals and `(not set)` have no address, and so are left out."""
+        """Yield each row that has an address, with that. Totals and `(not set)` have none."""
         hosts = [column for column, it in enumerate(self.titles) if _HOST.fullmatch(heading(it))]
         if self.page_column is not None:
             for row in self.rows:
@@ -53,7 +55,7 @@ class TrafficTable:
 
 
 def traffic_tables(sheet: list[Row]) -> Iterator[TrafficTable]:
-    """After a comment, GA4 begins another table: by day, or for another period or audience."""
+    """Yield each table of the sheet. GA4 writes several, with a comment before each."""
     rows = [row for row in sheet if any(row[1])]
     headers = []
     may_begin = True

@@ -13,7 +13,7 @@ _URL_HEADINGS = ("url", "urls", "address", "page", "pages", "top pages", "loc", 
 
 
 def read_url_list(path: Path) -> list[str]:
-    """Absolute URLs, paths and `//host/path` forms, to be resolved against the site's root."""
+    """Return URLs, paths and `//host/path` forms, to be resolved against the site's root."""
     if is_access_log(path):
         hrefs = requested_pages(path)
     else:

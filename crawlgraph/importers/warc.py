@@ -35,7 +35,7 @@ class Capture:
 
 
 def check_warc(path: Path) -> None:
-    """Raises CrawlgraphError unless the file begins as a WARC does."""
+    """Raise CrawlgraphError unless the file begins as a WARC does."""
     try:
         with path.open("rb") as file, suppress(OSError):
             if next(_records(file), None) is not None:
@@ -46,6 +46,7 @@ def check_warc(path: Path) -> None:
 
 
 def is_warc(path: Path) -> bool:
+    """Return whether the file begins as a WARC does."""
     try:
         check_warc(path)
     except CrawlgraphError:
@@ -54,7 +55,7 @@ def is_warc(path: Path) -> bool:
 
 
 def responses(path: Path) -> Iterator[Capture]:
-    """Every whole response record of an http or https URL."""
+    """Yield every whole response record of an http or https URL."""
 
     def capture(_: int, record: WarcRecord) -> Capture | None:
         url = target_of(record) if record.record_type == WarcRecordType.response else None
@@ -70,7 +71,7 @@ def responses(path: Path) -> Iterator[Capture]:
 def scan(
     path: Path, read: Callable[[int, WarcRecord], T | None], quietly: bool = False
 ) -> Iterator[T]:
-    """What `read` makes of each record and its number, once the record has proved to be whole."""
+    """Yield what `read` makes of each record's number and the record, if the record is whole."""
     check_warc(path)
     warn = logger.debug if quietly else logger.warning
     progress = _Progress()
@@ -149,6 +150,7 @@ def _ends_well(file: BinaryIO, last_record: int) -> bool:
 
 
 def target_of(record: WarcRecord, header: str = "WARC-Target-URI") -> str | None:
+    """Return the http or https URL in this header of the record, if it has one."""
     return _url(record.headers.get(header))
 
 
@@ -158,6 +160,7 @@ def _url(field: str | None) -> str | None:
 
 
 def date_of(record: WarcRecord, header: str = "WARC-Date") -> datetime | None:
+    """Return the UTC time in this header of the record, if it has one."""
     try:
         date = datetime.fromisoformat(record.headers.get(header) or "")
         return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
@@ -166,7 +169,7 @@ def date_of(record: WarcRecord, header: str = "WARC-Date") -> datetime | None:
 
 
 def status_of(record: WarcRecord) -> int | None:
-    """Reads the HTTP headers, if the record has any, and leaves the body as it was sent."""
+    """Return the record's HTTP status, if any. This reads its headers, but not its body."""
     record.is_http = True  # Not every writer says so.
     try:
         record.parse_http(auto_decode="none", max_header_len=_HEADER_BYTES, quirks_mode=True)

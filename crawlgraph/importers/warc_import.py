@@ -37,6 +37,7 @@ logger = logging.getLogger(__name__)
 def import_warcs(
     paths: Sequence[Path], file: CrawlFile, typed: Mapping[str, str], on_url: Callable[[], object]
 ) -> None:
+    """Fill the crawl file from WARC files. `on_url` is called for each URL, to show progress."""
     with closing(CaptureIndex(file.path.with_name("captures.db"))) as index:
         archive = Archive(paths, index)
         step = partial(_step, archive, typed)
@@ -179,10 +180,8 @@ class _Import:
         self._builder.add(page, links)
         if held.latest.url != held.url and respelled(held.latest.url) != held.latest.url:
             self._stand_ins.add(self._site.clean(held.latest.url))
-        self._first, self._last = (
-            min(self._first, held.latest.date),
-            max(self._last, held.latest.date),
-        )
+        self._first = min(self._first, held.latest.date)
+        self._last = max(self._last, held.latest.date)
         self._on_url()
 
 

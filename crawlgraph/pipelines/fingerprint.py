@@ -11,6 +11,8 @@ from crawlgraph.extraction.parse_pool import ParsePool
 
 
 class FingerprintPipeline:
+    """Sets the `fingerprint` of each `PageItem` that has a document."""
+
     def __init__(self, parse_pool: ParsePool):
         self._parse_pool = parse_pool
 

@@ -67,7 +67,7 @@ HOW_TO_INSTALL = (
 
 
 def find_chromium(settings: BaseSettings) -> str:
-    """The path of the program; raises CrawlgraphError if there is none."""
+    """Return the path of the program, or raise CrawlgraphError if there is none."""
     if named := settings.get(SETTING) or os.environ.get(SETTING):
         if found := shutil.which(str(Path(named).expanduser())):
             return found

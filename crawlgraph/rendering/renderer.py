@@ -41,6 +41,8 @@ _CHECK_SECONDS = 0.2
 
 
 class Renderer:
+    """The crawl's browser. Setting: CRAWLGRAPH_BROWSER."""
+
     def __init__(self, crawler: Crawler, client: Client, robots: Robots, options: CrawlOptions):
         """Raises CrawlgraphError if there is no browser. Call before the engine starts."""
         self._crawler = crawler
@@ -64,7 +66,7 @@ class Renderer:
         self._idle.append(await self._new_tab())
 
     async def render(self, result: FetchResult, site: Site, is_final: bool) -> Rendering:
-        """Raises FetchError if the page cannot be rendered, and CrawlStopping on a stop.
+        """Return what the page's scripts make of it. Raises FetchError, or CrawlStopping on a stop.
 
         Unless this try `is_final`, it also fails when the site is too busy to give a resource.
         """

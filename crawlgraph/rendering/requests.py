@@ -60,12 +60,16 @@ _BLANK_IMAGE = FetchResult(
 
 
 class Refusal(Enum):
+    """What the browser gets in place of an answer."""
+
     FAIL = auto()
     IGNORE = auto()
     """No answer at all: a page that polls would ask again at once after a failure."""
 
 
 class PageRequests:
+    """Answers the browser's requests for one page, and notes what the page had to do without."""
+
     def __init__(self, page: FetchResult, site: Site, resources: ResourceLoader):
         self._page = page
         self._site = site

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class Kind(StrEnum):
+    """What a page wants a resource for."""
+
     CODE = "code"
     """A script or a style sheet."""
     DATA = "data"

@@ -26,6 +26,8 @@ from crawlgraph.rendering.stopwatch import Stopwatch
 
 
 class ResourceLoader:
+    """Fetches scripts, styles and data for all tabs, with one cache."""
+
     def __init__(self, crawler: Crawler, client: Client, robots: Robots, options: CrawlOptions):
         self._crawler = crawler
         self._client = client
@@ -38,7 +40,7 @@ class ResourceLoader:
         self._cache = Cache()
 
     async def get(self, resource: Resource, site: Site, stopwatch: Stopwatch) -> FetchResult:
-        """One answer, with no redirect followed. Raises FetchError if none is had or allowed."""
+        """Return one answer, with no redirect followed, or raise FetchError."""
         external = resource.url not in site
         options = await self._request_options(resource, external)
         # An outside host could hold a page for ever by asking for pauses.
@@ -82,8 +84,8 @@ class ResourceLoader:
 
     async def _rules(self, url: str, external: bool) -> RobotsTxt:
         """The file is for all pages, so its request outlives the page that needs it first."""
-        reader = asyncio.gather(self._robots.rules(url, external), return_exceptions=True)
-        (rules,) = await asyncio.shield(reader)
+        reading = asyncio.gather(self._robots.rules(url, external), return_exceptions=True)
+        (rules,) = await asyncio.shield(reading)
         if isinstance(rules, BaseException):
             raise rules
         return rules

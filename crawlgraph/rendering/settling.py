@@ -20,7 +20,7 @@ _RESTLESS_STEPS = 8
 
 
 async def settled_dom(tab: Tab, url: str, requests: PageRequests, patience: float) -> Dom:
-    """The DOM once the page is at rest or, failing that, soon after `patience` seconds."""
+    """Load the URL, and return its DOM once it is at rest, or soon after `patience` seconds."""
     try:
         await tab.load(url, requests)
     except UnicodeEncodeError:

@@ -6,7 +6,7 @@ from time import monotonic
 
 
 class Stopwatch:
-    """It can be held, since waiting for the crawl's pace is not the page's doing."""
+    """Counts seconds, except while it is `held`, as it is while the throttle makes a page wait."""
 
     def __init__(self) -> None:
         self._began = monotonic()

@@ -33,6 +33,8 @@ _IN_TRANSIT_SECONDS = 1.0
 
 
 class Tab:
+    """A Playwright page whose every request is handed to the `PageRequests` of the page in it."""
+
     def __init__(self, handler: ScrapyPlaywrightDownloadHandler, name: str, user_agent: str):
         self._handler = handler
         self._name = name
@@ -64,7 +66,7 @@ class Tab:
             raise Error("the page closed as it opened")
 
     async def load(self, url: str, requests: PageRequests) -> None:
-        """Returns as soon as the document has begun."""
+        """Go to the URL, and return as soon as the document has begun."""
         self._requests = requests
         self.pages += 1
         await self._go_to(url)
@@ -153,7 +155,7 @@ class Tab:
                 self._in_transit[request] = time.monotonic() + _IN_TRANSIT_SECONDS
 
     async def call(self, expression: str) -> Any:
-        """A result of page.js; None if the document was replaced meanwhile."""
+        """Return the result of a call to page.js, or None if the document has been replaced."""
         try:
             reply = await self._send(
                 "Runtime.evaluate",

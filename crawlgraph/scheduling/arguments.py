@@ -24,7 +24,7 @@ _NICKNAMES = ("@hourly", "@daily", "@midnight", "@weekly", "@monthly", "@yearly"
 
 
 def job_arguments(given: Mapping[str, object], is_local: bool) -> dict[str, str]:
-    """For a scrapyd on this machine, files are checked and their paths made absolute."""
+    """Return a job's arguments. For a local scrapyd, files are checked and paths made absolute."""
     asked = as_text(given)
     typed = {"report": "true"} | without_secrets(gather(asked))
     if "redis_password" in asked or split_password(asked.get("redis", ""))[1]:
@@ -50,6 +50,7 @@ def job_arguments(given: Mapping[str, object], is_local: bool) -> dict[str, str]
 
 
 def crontab_line(when: str, command: Sequence[str], typed: Mapping[str, str]) -> str:
+    """Return the line that runs the command with these options at the times that `when` gives."""
     if "db" in typed:
         raise OptionError("A finished crawl is never overwritten, so leave --db out with --cron.")
     options, words = declared(CrawlOptions), list(command)

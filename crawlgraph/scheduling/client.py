@@ -23,6 +23,8 @@ _FIRST_LINE = re.compile(r"(?:Crawling|Resuming) (\S+) into ")
 
 
 class Scrapyd:
+    """A client of one project on one scrapyd. Every failure is a CrawlgraphError."""
+
     def __init__(self, address: str, project: str):
         address = address if "://" in address else f"http://{address}"
         url = urls.try_resolve(address)
@@ -84,6 +86,7 @@ class Scrapyd:
         return result
 
     def deploy(self, egg: bytes) -> str:
+        """Send the egg, and return the version that it got."""
         version = str(int(time.time()))
         self._call(
             "addversion", data={"project": self.project, "version": version}, files={"egg": egg}
@@ -91,7 +94,7 @@ class Scrapyd:
         return version
 
     def schedule(self, typed: Mapping[str, str]) -> str:
-        """Returns the job's id."""
+        """Start a crawl unless the site has one pending or running, and return the job's id."""
         jobs = self._call("listjobs", params={"project": self.project})
         for state in ("pending", "running"):
             for job in jobs[state]:

@@ -26,6 +26,7 @@ _ABOUT = {
 
 
 def build_egg() -> bytes:
+    """Return the bytes of an egg that scrapyd can run."""
     root, egg = Path(__file__).parents[2], io.BytesIO()
     with zipfile.ZipFile(egg, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name, text in _ABOUT.items():

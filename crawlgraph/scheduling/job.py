@@ -34,6 +34,7 @@ SECRETS = [name for name, option in declared(CrawlOptions).items() if option.sec
 
 
 def data_folder() -> Path:
+    """Return the folder in which jobs keep their crawls: CRAWLGRAPH_DATA, or the user's own."""
     named = os.environ.get("CRAWLGRAPH_DATA")
     return Path(named).expanduser().resolve() if named else user_data_path("crawlgraph")
 
@@ -45,16 +46,17 @@ def _authority(start: str) -> str:
 
 
 def site_name(start: str) -> str:
+    """Return the name by which jobs for one site are recognised."""
     return re.sub(r"[^\w.-]", "_", _authority(start).removeprefix("www."))
 
 
 def new_job_id(start: str) -> str:
-    """scrapyd shows a running job's id but not its arguments, so the id names the site."""
+    """Return an id that names the site, since scrapyd does not show a running job's arguments."""
     return f"{site_name(start)[:150]}@{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{secrets.token_hex(2)}"
 
 
 def forget_shared_credentials() -> None:
-    """One scrapyd crawls many sites, and each would be sent what its environment holds."""
+    """Remove site credentials from the environment, or every site would get them."""
     for name in SITE_SECRETS:
         if os.environ.pop(variable := f"CRAWLGRAPH_{name.upper()}", None):
             logger.warning(
@@ -116,7 +118,7 @@ def _take_back(job: str) -> dict[str, str]:
 
 
 def credentials_for(start: str) -> dict[str, str]:
-    """Those that the data folder's file holds for this site."""
+    """Return the options that the data folder's credentials file holds for this site."""
     path, authority = data_folder() / CREDENTIALS, _authority(start)
     # A [DEFAULT] section would reach every site too.
     file = configparser.ConfigParser(interpolation=None, default_section="")

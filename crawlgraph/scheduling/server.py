@@ -48,7 +48,7 @@ _SCRAPYDS_OWN = ("project", "spider", "_version", "jobid", "priority", "setting"
 
 
 def serve(port: int) -> NoReturn:
-    """Become scrapyd."""
+    """Replace this process with a scrapyd on this port."""
     port = int(os.getenv("SCRAPYD_HTTP_PORT") or port)  # scrapyd prefers the variable.
     _check_free(port)
     os.environ["CRAWLGRAPH_DATA"] = str(data := data_folder())

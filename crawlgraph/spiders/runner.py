@@ -57,7 +57,7 @@ def run(
     given: Mapping[str, object],
     command: str = "crawl",
 ) -> Path:
-    """Raises CrawlgraphError unless the crawl finished, with the `command` that resumes it."""
+    """Crawl, and return the file. Raises CrawlgraphError with the `command` that resumes it."""
     _run_to_end(process, crawler, given)
     return outcome(crawler, command)
 

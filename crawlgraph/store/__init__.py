@@ -1,1 +1,1 @@
-"""The crawl file. All SQL lives in this package."""
+"""The crawl file. All SQL for it lives in this package."""

@@ -17,11 +17,12 @@ _Anchor = tuple[str, str, bool, bool]
 
 
 def as_json(ids: list[int]) -> str:
+    """Return the ids as a JSON list without spaces."""
     return str(ids).replace(" ", "")
 
 
 class BlockWriter:
-    """Repeats are recognised from bounded caches; a block that is missed costs only space."""
+    """Writes blocks, and reuses those in its bounded cache. One that is missed costs only space."""
 
     def __init__(self, connection: sqlite3.Connection):
         self._sql = connection

@@ -66,6 +66,8 @@ _PAGES = "original AND status = 200 AND is_html"
 
 
 class CaptureIndex:
+    """Finds the latest usable record for a URL. Add all records, then call `settle`."""
+
     def __init__(self, path: Path):
         self._sql = sqlite3.connect(path)
         self._sql.executescript(
@@ -91,7 +93,7 @@ class CaptureIndex:
         )
 
     def origins(self) -> dict[str, int]:
-        """How many pages each has, in the order in which they were first captured."""
+        """Return how many pages each origin has, the first captured first."""
         query = (
             f"SELECT origin, count(DISTINCT iif({_PAGES}, key, NULL)) FROM usable"
             " GROUP BY origin ORDER BY min(date), min(latest)"
@@ -99,7 +101,7 @@ class CaptureIndex:
         return dict(self._sql.execute(query))
 
     def pages(self, origins: list[str]) -> Iterator[str]:
-        """The URLs that answered 200 with what may be HTML, the first captured first."""
+        """Return the URLs that answered 200 with what may be HTML, the first captured first."""
         return self._urls(_PAGES, origins)
 
     def redirects(self, origins: list[str]) -> Iterator[str]:
@@ -125,12 +127,12 @@ class CaptureIndex:
         return found
 
     def held(self, url: str, key: str) -> Held | None:
-        """Another spelling stands in only for a URL that was not captured itself."""
+        """Return the records for the URL, or for another spelling if it was not captured itself."""
         found = self._find(url, key)
         return found and self._held(url, *found)
 
     def in_file_order(self, urls: Iterable[tuple[str, str]]) -> Iterator[Held]:
-        """What is held for each URL and its key, by where the body is. One call at a time."""
+        """Yield what is held for each URL and its key, in file order. Use one call at a time."""
         self._sql.execute("DELETE FROM wanted")
         for url, key in urls:
             if found := self._find(url, key):

@@ -34,6 +34,8 @@ _HREFLANG = "SELECT code, url FROM hreflang JOIN urls ON id = target WHERE page 
 
 
 class EarlierCrawl(Snapshot):
+    """The crawl file that the since option names."""
+
     def __init__(self, path: Path):
         super().__init__(path)
         self._url = lru_cache(_CACHED)(self._read_url)
@@ -45,11 +47,12 @@ class EarlierCrawl(Snapshot):
         return _opened, (self.path,)
 
     def validators(self, url: str) -> Validators | None:
-        """None unless the URL was a page, and one that the server can be asked about."""
+        """Return the page's ETag and Last-Modified, or None if it has neither or was no page."""
         rows = self._rows(_VALIDATORS, url)
         return Validators(*rows[0]) if rows and any(rows[0][:2]) else None
 
     def page(self, url: str) -> ItemPair:
+        """Return the items of a URL for which `validators` has returned some."""
         with file_errors("read", self.path):
             cursor = self._sql.cursor()
             cursor.row_factory = sqlite3.Row

@@ -18,11 +18,12 @@ _NARROWING = ("max_pages", "max_depth", "include", "exclude")
 
 
 def site_folder(url: str) -> Path:
+    """Return `crawls/<host>`."""
     return CRAWLS / re.sub(r"[^\w.-]|^\.", "_", url.split("/")[2])
 
 
 def new_path(url: str) -> Path:
-    """`crawls/<host>/<UTC time>.db`, at the first second that no other crawl has taken."""
+    """Return `crawls/<host>/<UTC time>.db`, at the first second that no other crawl has taken."""
     folder, moment = site_folder(url), datetime.now(UTC)
     while any(folder.glob(f"{moment:%Y%m%dT%H%M%SZ}.db*")):
         moment += timedelta(seconds=1)
@@ -30,11 +31,12 @@ def new_path(url: str) -> Path:
 
 
 def reports_of(db: Path) -> Path:
-    """The folder of the same name beside it."""
+    """Return the folder for a crawl's reports: beside its file, and of the same name."""
     return db.with_suffix("") if db.suffix else Path(f"{db}-reports")
 
 
 def newest_path() -> Path:
+    """Return the file under `crawls/` that was written last, or raise CrawlgraphError."""
     files = list(CRAWLS.glob("**/*.db"))
     if not files:
         raise CrawlgraphError(
@@ -44,7 +46,7 @@ def newest_path() -> Path:
 
 
 def by_date(files: Iterable[Path]) -> list[tuple[Path, CrawlMetadata]]:
-    """The crawl files among these, the oldest first."""
+    """Return the crawl files among these with their metadata, the oldest first."""
     found = []
     for path in files:
         with suppress(CrawlgraphError):
@@ -53,9 +55,9 @@ def by_date(files: Iterable[Path]) -> list[tuple[Path, CrawlMetadata]]:
 
 
 def last_finished(db: Path, options: CrawlOptions) -> Path | None:
-    """The site's newest finished crawl other than `db`: beside that, or in the default folder.
+    """Return the site's newest finished crawl other than `db`, beside it or under `crawls/`.
 
-    A trial with a budget or a filter of its own is passed over while there is a fuller one.
+    It ignores crawls that were limited by another `--max-pages` or filter, if a full one exists.
     """
     starts = options.start_urls
     folders = {db.parent.resolve(), site_folder(starts[0]).resolve()}

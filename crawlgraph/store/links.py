@@ -20,8 +20,10 @@ _ROWS_AT_ONCE = 10_000
 
 @dataclass(frozen=True)
 class Links:
-    """URLs are numbered from 0. A *slot* is one link of one block; masks select slots.
-    Slots are in the order of their blocks."""
+    """All links of a crawl. A *slot* is one link of one block, and has an entry in each array.
+
+    URLs are numbered from 0. Slots are in the order of their blocks, and masks select slots.
+    """
 
     page_blocks: csr_array
     """How often each URL's page holds each block."""
@@ -32,28 +34,30 @@ class Links:
     """Indexes into POSITIONS."""
 
     def renumbered(self, old_numbers: Ints, new_numbers: Ints) -> "Links":
-        """The same links, where URL `old_numbers[i]` is now `i`; `new_numbers` is the inverse."""
+        """Return the links with URL `old_numbers[i]` numbered `i`; `new_numbers` is the inverse."""
         return replace(
             self, page_blocks=self.page_blocks[old_numbers], target=new_numbers[self.target]
         )
 
     def at(self, *positions: Position) -> Mask:
+        """Return the mask of the slots in these positions."""
         chosen = np.zeros(len(self.position), bool)
         for position in positions:
             chosen |= self.position == POSITIONS.index(position)
         return chosen
 
     def block_sizes(self) -> Ints:
+        """Return the number of slots in each block."""
         return np.diff(_starts(self.block, self.page_blocks.shape[1]))
 
     def repeats(self) -> Ints:
-        """How often each slot occurs on the site."""
+        """Return how often each slot occurs on the site."""
         return np.asarray(self.page_blocks.sum(axis=0), np.int32)[self.block]
 
     def by_block(
         self, mask: Mask | None = None, columns: Ints | None = None, width: int | None = None
     ) -> csr_array:
-        """True for each link of each block, by target or by whatever `columns` gives each slot."""
+        """Return a boolean matrix of blocks by targets, or by the `columns` given for each slot."""
         count, blocks = self.page_blocks.shape
         chosen = slice(None) if mask is None or mask.all() else mask
         starts = _starts(self.block[chosen], blocks)
@@ -66,11 +70,11 @@ class Links:
     def matrix(
         self, mask: Mask | None = None, columns: Ints | None = None, width: int | None = None
     ) -> csr_array:
-        """Occurrences, by source and by the columns of `by_block`."""
+        """Return the number of links from each URL (rows) to each column of `by_block`."""
         return self.page_blocks @ self.by_block(mask, columns, width)
 
     def occurrences(self, mask: Mask) -> tuple[Ints, Ints]:
-        """The source and the slot of each occurrence of the selected slots, by source."""
+        """Return the source and the slot of each occurrence of the selected slots, by source."""
         slots = np.flatnonzero(mask).astype(np.int32)
         places = np.arange(len(slots), dtype=np.int32)
         found = replace(self, block=self.block[slots]).matrix(None, places, len(slots)).tocoo()
@@ -83,7 +87,7 @@ def _starts(block: Ints, blocks: int) -> Ints:
 
 
 def read_links(connection: sqlite3.Connection) -> Links:
-    """A URL's number is its id less one, and so is an anchor's."""
+    """Return all links. A URL's number is its id less one, and so is an anchor's."""
     (count,) = connection.execute("SELECT coalesce(max(id), 0) FROM urls").fetchone()
     numbers = {position.value: number for number, position in enumerate(POSITIONS)}
     # These grow in place, where joining a list of parts would need the room twice.
@@ -128,7 +132,7 @@ def _lists(lists: str) -> tuple[Ints, Ints]:
 
 
 def read_pointers(connection: sqlite3.Connection, kind: FoundBy) -> tuple[Ints, Ints]:
-    """The sources and targets of one kind of edge that is not a link."""
+    """Return the numbers of the sources and targets of one kind of edge that is not a link."""
     query = {
         FoundBy.REDIRECT: "SELECT id, redirect_to FROM answers WHERE redirect_to",
         FoundBy.CANONICAL: "SELECT id, canonical FROM documents WHERE canonical != id",

@@ -11,6 +11,8 @@ PROBE_PATH = "/crawlgraph-no-such-page-7f3a9c"
 
 
 class Source(StrEnum):
+    """What made the crawl file."""
+
     CRAWL = "crawl"
     WARC = "warc"
     SCREAMING_FROG = "screaming_frog"
@@ -46,5 +48,6 @@ class CrawlMetadata:
 
 
 def read_metadata(connection: sqlite3.Connection) -> CrawlMetadata:
+    """Return the metadata of a file that has been migrated."""
     rows = connection.execute("SELECT name, value FROM metadata")
     return CrawlMetadata(**{name: json.loads(value) for name, value in rows})

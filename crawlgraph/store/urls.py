@@ -27,6 +27,8 @@ class Claim(NamedTuple):
 
 
 class Entry(NamedTuple):
+    """A row of the table of URLs, as the frontier needs it. schema.sql explains each column."""
+
     id: int
     url: str
     found_by: int
@@ -37,6 +39,8 @@ class Entry(NamedTuple):
 
 
 class UrlTable:
+    """Gives each URL its id, and keeps its state and the best way that it was found."""
+
     def __init__(
         self,
         connection: sqlite3.Connection,
@@ -69,7 +73,7 @@ class UrlTable:
         self._cached_characters += len(url)
 
     def ids(self, urls: Iterable[str]) -> list[int]:
-        """The ids of URLs that have been claimed."""
+        """Return the ids of URLs that have been claimed."""
         cached = self._cache.get
         return [(cached(url) or self._load(url) or _unclaimed(url))[0] for url in urls]
 
@@ -128,7 +132,7 @@ class UrlTable:
         return Entry(*self._sql.execute(f"{_ENTRY} WHERE url = ?", (url,)).fetchone())
 
     def nearest(self, count: int, internal: bool = True) -> list[Entry]:
-        """The head of the queue, breadth first."""
+        """Return the queued URLs that are nearest to the root."""
         return self._entries(
             "state = 'queued' AND internal = ? ORDER BY level, id LIMIT ?", internal, count
         )
@@ -165,7 +169,7 @@ class UrlTable:
         return row and State(row[0])
 
     def led_nowhere(self, url: str) -> bool:
-        """Whether the URL was fetched, and answered with an error or a redirect."""
+        """Return whether the URL was fetched, and answered with an error or a redirect."""
         query = (
             "SELECT count(*) FROM urls JOIN answers USING (id)"
             " WHERE url = ? AND state = 'fetched' AND (status != 200 OR redirect_to)"
@@ -196,16 +200,19 @@ class UrlTable:
 
 
 def last_pages(connection: sqlite3.Connection) -> list[str]:
+    """Return the URLs of the two pages that were discovered last."""
     query = "SELECT url FROM documents JOIN urls USING (id) WHERE reason IS NULL ORDER BY id DESC"
     return [url for (url,) in connection.execute(f"{query} LIMIT 2")]
 
 
 def has_urls_over_budget(connection: sqlite3.Connection) -> bool:
+    """Return whether `max_pages` left any URL unread."""
     query = "SELECT 1 FROM urls WHERE reason = 'max_pages' LIMIT 1"
     return connection.execute(query).fetchone() is not None
 
 
 def requeue_over_budget(connection: sqlite3.Connection) -> None:
+    """Put the URLs that `max_pages` left unread back in the queue."""
     connection.execute("UPDATE urls SET state = 'queued', reason = NULL WHERE reason = 'max_pages'")
 
 

@@ -15,6 +15,8 @@ from crawlgraph.store.urls import UrlTable
 
 @dataclass(frozen=True)
 class SitemapRecord:
+    """What came of one sitemap. `external` counts its URLs that are not on the site."""
+
     url: str
     pages: Sequence[str] = ()
     alternates: Sequence[tuple[str, str, str]] = ()
@@ -25,7 +27,7 @@ class SitemapRecord:
 
 
 class Writer:
-    """Every URL that an item names must have been claimed in the table of URLs first."""
+    """Writes items and sitemaps. Claim every URL that they name in the table of URLs first."""
 
     def __init__(self, connection: sqlite3.Connection, urls: UrlTable):
         self._sql = connection

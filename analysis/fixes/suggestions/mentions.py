@@ -24,8 +24,8 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
-class Reading:
-    """Rows are the pages that were read, in their order."""
+class PageTexts:
+    """What the texts say. Both matrices have a row for each page that was read, in order."""
 
     mentions: csr_array
     """Columns are the phrases."""
@@ -33,6 +33,7 @@ class Reading:
     """Unit vectors of each page's most telling words, by TF-IDF."""
 
     def relatedness(self, ones: Ints, others: Ints) -> Floats:
+        """Return the cosine similarity of the subjects of each pair of rows."""
         parts = [slice(it, it + _PAIRS_AT_ONCE) for it in range(0, len(ones), _PAIRS_AT_ONCE)]
         products = [
             (self.subjects[ones[it]] * self.subjects[others[it]]).sum(axis=1) for it in parts
@@ -40,7 +41,8 @@ class Reading:
         return np.concatenate([np.zeros(0), *products])
 
 
-def read(graph: Graph, pages: Ints, phrases: Sequence[Phrase]) -> Reading:
+def read_texts(graph: Graph, pages: Ints, phrases: Sequence[Phrase]) -> PageTexts:
+    """Return how often each of these pages mentions each phrase, and what each is about."""
     vocabulary: dict[str, int] = defaultdict(itertools.count(1).__next__)
 
     def numbered(words: Sequence[str]) -> Ints:
@@ -60,7 +62,7 @@ def read(graph: Graph, pages: Ints, phrases: Sequence[Phrase]) -> Reading:
         counts.append(_counted(row, words, (len(texts), len(vocabulary) + 1)))
     width = len(vocabulary) + 1
     counts = [csr_array((it.data, it.indices, it.indptr), (it.shape[0], width)) for it in counts]
-    return Reading(vstack(mentions, "csr"), _subjects(vstack(counts, "csr")))
+    return PageTexts(vstack(mentions, "csr"), _subjects(vstack(counts, "csr")))
 
 
 def _counted(

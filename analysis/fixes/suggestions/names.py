@@ -28,6 +28,8 @@ Phrase = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Name:
+    """A phrase that means one page."""
+
     phrase: Phrase
     page: int
     confidence: float
@@ -47,7 +49,7 @@ def _own_phrases(graph: Graph, page: int, h1: str | None) -> set[Phrase]:
 
 
 def names(graph: Graph, wanted: Mask) -> list[Name]:
-    """Those that mean one of the wanted pages more often than all others together."""
+    """Return the phrases that mean one of the `wanted` pages more often than all others."""
     votes: dict[Phrase, dict[int, int]] = defaultdict(lambda: defaultdict(int))
     own_words: dict[int, set[str]] = defaultdict(set)
     h1 = graph.column("h1")

@@ -54,13 +54,15 @@ def _is_in_an_address(whole: str, start: int, end: int) -> bool:
 
 
 class Sentences:
+    """Searches one page's text for phrases, outside its code and the `anchors` that it has."""
+
     def __init__(self, main_text: str, anchors: Iterable[str]):
         self._text = main_text[:READ_CHARACTERS]
         self._lower = self._text.replace("İ", "i").lower()
         self._anchors = sorted(map(str.lower, anchors), key=lambda it: (-len(it), it))
 
     def find(self, phrase: Phrase) -> tuple[str, str] | None:
-        """The phrase as the page spells it, and its sentence."""
+        """Return the phrase as the page spells it, and its sentence, if one suits."""
         for (start, end), _ in zip(self._unlinked(phrase), range(_MOST_TRIES), strict=False):
             first = max(start - _AROUND, 0)
             first = max(

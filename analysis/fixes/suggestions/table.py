@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from analysis.fixes.suggestions.mentions import read
+from analysis.fixes.suggestions.mentions import read_texts
 from analysis.fixes.suggestions.names import Name, names
 from analysis.fixes.suggestions.sentences import Sentences
 from analysis.metrics.alternates import hreflang_family
@@ -54,6 +54,7 @@ _COLUMNS = [
 
 
 def needs_links(graph: Graph) -> Mask:
+    """Return the mask of the valuable pages that have few links from content."""
     is_valuable = (graph.word_count >= _FEWEST_WORDS) | (visits(graph) > 0)
     is_valuable &= distinct(graph) & ~is_later_page(graph) & (click_depth(graph) != 0)
     return is_valuable & (content_inlinks(graph) < _ENOUGH_LINKS)
@@ -62,8 +63,8 @@ def needs_links(graph: Graph) -> Mask:
 def _candidates(graph: Graph, known: list[Name]) -> pd.DataFrame:
     """Each page that mentions a name and does not link to its page; the most relevant first."""
     pages = numbers(distinct(graph))
-    reading = read(graph, pages, [name.phrase for name in known])
-    row, name = reading.mentions.nonzero()
+    page_texts = read_texts(graph, pages, [name.phrase for name in known])
+    row, name = page_texts.mentions.nonzero()
     page, confidence, links = (
         np.array([getattr(it, field) for it in known]) for field in ("page", "confidence", "links")
     )
@@ -83,7 +84,7 @@ def _candidates(graph: Graph, known: list[Name]) -> pd.DataFrame:
     )[source]
     if kept.any():
         kept[kept] = ~reached(graph)[source[kept], target[kept]]
-    related = reading.relatedness(row[kept], np.searchsorted(pages, target[kept]))
+    related = page_texts.relatedness(row[kept], np.searchsorted(pages, target[kept]))
     table = pd.DataFrame({"source": source[kept], "target": target[kept], "name": name[kept]})
     table["score"] = (score[kept] * np.sqrt(related)).round(6)
     return table[table["score"] >= _LEAST_SCORE].sort_values(
@@ -123,6 +124,7 @@ def _placed(graph: Graph, known: list[Name]) -> Iterator[tuple[int, int, float, 
 
 @REPORT.rows
 def suggestions(graph: Graph) -> pd.DataFrame:
+    """Return a row for each link to add, the most worthwhile first."""
     known = names(graph, needs_links(graph))
     gain, inlinks = new_link_gain(graph), content_inlinks(graph)
     rows = [

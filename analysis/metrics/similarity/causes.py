@@ -27,6 +27,8 @@ _ALIKE_WITHOUT_TEMPLATE = 0.5
 
 
 class Cause(StrEnum):
+    """The `cause` column of duplicates.csv."""
+
     TEMPLATE = "template"
     PRINT = "print"
     PARAMETER = "parameter"
@@ -40,6 +42,7 @@ class Cause(StrEnum):
 
 
 def cause(graph: Graph, keep: int, others: Sequence[int]) -> Cause:
+    """Return the commonest reason for which the other pages repeat `keep`."""
     if _share_only_a_template(graph, keep, others):
         return Cause.TEMPLATE
     causes = Counter(_by_url(graph.url[keep], graph.url[other]) for other in others)
@@ -47,6 +50,7 @@ def cause(graph: Graph, keep: int, others: Sequence[int]) -> Cause:
 
 
 def is_for_print(url: str) -> bool:
+    """Return whether the URL says that it is a version for printing."""
     return _PRINT.search(urls.path_and_query(url)) is not None
 
 

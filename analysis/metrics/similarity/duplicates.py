@@ -17,6 +17,8 @@ from crawlgraph.store.links import Ints, Mask
 
 @dataclass(frozen=True)
 class Group:
+    """Pages that are duplicates, by their URL numbers."""
+
     keep: int
     others: list[int]
     cause: Cause
@@ -28,7 +30,7 @@ class Group:
 
 @cached
 def duplicate_groups(graph: Graph) -> list[Group]:
-    """The largest first."""
+    """Return the groups of duplicates, the largest first."""
     found = [_group(graph, members) for members in groups(graph).members.values()]
     return sorted(found, key=lambda group: (-len(group.others), group.keep))
 
@@ -49,7 +51,7 @@ def _keep(graph: Graph, members: list[int]) -> int:
 
 
 def true_copies(graph: Graph, group: Group) -> list[Group]:
-    """Among pages that share only a template, those that really are one page twice."""
+    """Return the sets of real copies within a group whose pages share only a template."""
     same: dict[tuple[int, str | None], list[int]] = {}
     for page in group.members if group.cause is Cause.TEMPLATE else ():
         same.setdefault((texts(graph).number[page], graph.title[page]), []).append(page)
@@ -58,7 +60,7 @@ def true_copies(graph: Graph, group: Group) -> list[Group]:
 
 @cached
 def merges_into(graph: Graph) -> Ints:
-    """The `keep` of each duplicate that is directly similar to it; NONE for other URLs."""
+    """Return the `keep` of each duplicate that is directly similar to it, or else NONE."""
     into = np.full(graph.count, NONE, np.int32)
     text, joins, options = texts(graph), groups(graph).joins, graph.options
     for group in duplicate_groups(graph):
@@ -76,5 +78,5 @@ def merges_into(graph: Graph) -> Ints:
 
 @cached
 def distinct(graph: Graph) -> Mask:
-    """Indexable, and not a mere copy of another page: where most findings matter."""
+    """Return the mask of the indexable pages that are no mere copy of another."""
     return indexable(graph) & (merges_into(graph) == NONE)

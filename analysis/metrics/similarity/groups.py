@@ -55,6 +55,7 @@ class Groups:
 
 @cached
 def groups(graph: Graph) -> Groups:
+    """Return the sets of pages that are duplicates, by `similarity` or `near_bits`."""
     found = Groups(graph)
     twins = _join_exact(graph, found)
     failures = np.zeros(len(texts(graph).first_page), np.int32)

@@ -52,9 +52,9 @@ class CloseHashes:
         for ones, others in on_all_cores(self._neighbours, range(8, 64, 8)):
             self._join([self._joining(ones, others)])
 
-    def _neighbours(self, turn: int) -> Pairs:
-        turned = self._hashes << np.uint64(turn) | self._hashes >> np.uint64(64 - turn)
-        order = np.argsort(turned, kind="stable").astype(np.int32)
+    def _neighbours(self, bits: int) -> Pairs:
+        rotated = self._hashes << np.uint64(bits) | self._hashes >> np.uint64(64 - bits)
+        order = np.argsort(rotated, kind="stable").astype(np.int32)
         ones, others = np.r_[order[1:], order[2:]], np.r_[order[:-1], order[:-2]]
         close = np.bitwise_count(self._hashes[ones] ^ self._hashes[others]) <= self._distance
         return ones[close], others[close]

@@ -14,7 +14,7 @@ _STANDARD_ERRORS = 4
 
 
 def proposed_pairs(texts: Texts, threshold: float) -> tuple[Ints, Ints]:
-    """Pairs of text numbers whose similarity may reach the threshold, the likeliest first."""
+    """Return pairs of text numbers that may reach the threshold, the likeliest first."""
     count, rows = len(texts.minhash), _rows_per_band(threshold)
     weights = np.random.default_rng(0).integers(2**63, size=rows, dtype=np.uint64)
     keys = [

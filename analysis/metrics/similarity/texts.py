@@ -22,7 +22,7 @@ _MIX = 0x2545F4914F6CDD1D
 
 
 def shingles_of(main_text: str) -> Shingles:
-    """From the hashes of the words, which is three times as fast as spelling shingles out."""
+    """Return a text's shingles, mixed from the hashes of its words rather than spelled out."""
     words = text.words(main_text)
     hashes = np.fromiter(map(hash, words), np.int64, len(words))
     count = max(len(words) - _SHINGLE_WORDS + 1, min(len(words), 1))
@@ -34,7 +34,7 @@ def shingles_of(main_text: str) -> Shingles:
 
 
 def jaccard(one: Shingles, other: Shingles) -> float:
-    """An empty text matches nothing."""
+    """Return the share of all their shingles that both texts have. It is 0 if one is empty."""
     merged = np.concatenate((one, other))
     merged.sort(kind="stable")
     shared = int(np.count_nonzero(merged[1:] == merged[:-1]))
@@ -68,13 +68,13 @@ class Texts:
         return self._shingles(int(self.number[page]))
 
     def similarity(self, one: int, other: int) -> float:
-        """Of two pages with words, measured on their texts."""
+        """Return the exact Jaccard similarity of two pages with words."""
         if self.number[one] == self.number[other]:
             return 1.0
         return jaccard(self.shingles(one), self.shingles(other))
 
     def estimates(self, ones: Ints, others: Ints) -> Floats:
-        """The similarities of pairs of text numbers, by MinHash: right to about 0.04."""
+        """Return the similarity of each pair of text numbers by MinHash, right to about 0.04."""
         agreeing = np.empty(len(ones))
         for start in range(0, len(ones), _CHUNK):
             part = slice(start, start + _CHUNK)
@@ -83,12 +83,13 @@ class Texts:
         return agreeing / MINHASH_SIZE
 
     def distance(self, one: int, other: int) -> int:
-        """The bits in which the SimHashes of two pages differ."""
+        """Return the number of bits in which the SimHashes of two pages differ."""
         return int(self.simhash[self.number[one]] ^ self.simhash[self.number[other]]).bit_count()
 
 
 @cached
 def texts(graph: Graph) -> Texts:
+    """Return the crawl's `Texts`."""
     return Texts(graph)
 
 
@@ -99,6 +100,7 @@ def _simhashes(graph: Graph) -> NDArray[np.uint64]:
 
 @cached
 def minhashes(graph: Graph) -> NDArray[np.uint16]:
+    """Return the MinHash signatures, with a row for each text number."""
     return _stored(graph, "minhash", MINHASH_TYPE, MINHASH_SIZE)
 
 

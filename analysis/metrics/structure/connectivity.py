@@ -27,7 +27,7 @@ def _for_searching(graph: Graph) -> csr_array:
 
 @cached
 def components(graph: Graph) -> Ints:
-    """By page: its strongly connected component, numbered from 1 for the largest."""
+    """Return the strongly connected component of each of `graph.pages`, from 1 for the largest."""
     if not len(graph.pages):
         return np.zeros(0, np.int32)
     label = pd.factorize(
@@ -39,7 +39,7 @@ def components(graph: Graph) -> Ints:
 
 @dataclass(frozen=True)
 class Paths:
-    """Over ordered pairs of pages. An error is half of a 95% interval, and 0 when exact."""
+    """Figures over ordered pairs of pages. An error is half a 95% interval, and 0 when exact."""
 
     average_path_length: float | None = None
     average_path_length_error: float = 0.0
@@ -49,6 +49,7 @@ class Paths:
 
 
 def paths(graph: Graph) -> Paths:
+    """Return the figures of shortest paths, from every page or, on a large site, from a sample."""
     links, count = _for_searching(graph), len(graph.pages)
     if count < 2:
         return Paths(path_sources=count)

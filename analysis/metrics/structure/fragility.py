@@ -11,12 +11,16 @@ MOST_LINKS = 2_000_000
 
 
 def is_computed(graph: Graph) -> bool:
+    """Return whether the site is small enough for `dominated`, or the user has asked for it."""
     return graph.options.fragility or page_links(graph).nnz <= MOST_LINKS
 
 
 @cached
 def dominated(graph: Graph) -> Floats:
-    """NaN for a page that no root leads to, and for all when they are not computed."""
+    """Return the number of pages that can be reached only through each URL.
+
+    It is NaN where no root leads to the URL, and everywhere unless `is_computed`.
+    """
     counts = np.full(graph.count, np.nan)
     starts = [root for root in roots(graph) if graph.is_page[root]]
     if not starts or not is_computed(graph):

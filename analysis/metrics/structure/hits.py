@@ -12,7 +12,7 @@ _TOLERANCE = 1e-11
 
 @cached
 def hits(graph: Graph) -> tuple[Floats, Floats]:
-    """By page: hub and authority scores, each summing to 1; all 0 on a site without links."""
+    """Return the hub and authority scores of `graph.pages`. Each sums to 1, if there are links."""
     links = as_operator(page_links(graph))
     hub = authority = np.zeros(links.shape[0])
     for _ in range(_MOST_ROUNDS if page_links(graph).nnz else 0):

@@ -28,8 +28,11 @@ _SHARE_OF_FOLDER = 0.9
 
 
 def same_links(graph: Graph, slots: Mask) -> tuple[Ints, Ints, csr_array]:
-    """Links with the same target, position and anchor are the same. Returns a number for each
-    chosen slot's link, a slot for each link, and which pages hold which link."""
+    """Group the selected slots by target, position and anchor.
+
+    Returns the group of each selected slot, one slot of each group, and a URL by group matrix of
+    which pages hold which.
+    """
     links = graph.links
     place = links.target[slots].astype(np.int64) * len(POSITION_NAMES) + links.position[slots]
     key = place * len(graph.anchors) + links.anchor[slots]
@@ -41,7 +44,7 @@ def same_links(graph: Graph, slots: Mask) -> tuple[Ints, Ints, csr_array]:
 
 @cached
 def by_repetition(graph: Graph) -> Mask:
-    """By slot: in content by its markup, but on most pages of the site or of a large folder."""
+    """Return the mask of the content slots that most of the site or of a large folder has."""
     links = graph.links
     folders = np.array([urls.first_folder(url) for url in graph.url[graph.pages]], object)
     folder, names = pd.factorize(folders)
@@ -75,12 +78,12 @@ def by_repetition(graph: Graph) -> Mask:
 
 @cached
 def is_navigation(graph: Graph) -> Mask:
-    """By slot."""
+    """Return the mask of the slots that are navigation, by position or by repetition."""
     return ~graph.links.at(Position.CONTENT) | by_repetition(graph)
 
 
 def content_links(graph: Graph) -> csr_array:
-    """True where one page's content links to another."""
+    """Return a URL by URL matrix, true where one page's content links to another."""
     return links_to_pages(graph, ~is_navigation(graph))
 
 
@@ -91,21 +94,25 @@ def _inlinks_and_depth(graph: Graph) -> tuple[Ints, Floats]:
 
 
 def content_inlinks(graph: Graph) -> Ints:
+    """Return the number of other pages whose content links reach each URL."""
     return _inlinks_and_depth(graph)[0]
 
 
 def content_depth(graph: Graph) -> Floats:
+    """Return the fewest clicks to each URL over content links alone, or NaN."""
     return _inlinks_and_depth(graph)[1]
 
 
 @cached
 def is_dead_end(graph: Graph) -> Mask:
+    """Return the mask of the pages that link to no other page, nor to an unread URL."""
     to_unread = graph.links.matrix(look_up(unread(graph), final_targets(graph), False))
     return graph.is_page & (outlinks(graph) == 0) & (np.diff(to_unread.indptr) == 0)
 
 
 @cached
 def is_navigation_only(graph: Graph) -> Mask:
+    """Return the mask of the pages, other than roots, that only navigation links to."""
     return (
         graph.is_page
         & (inlinks(graph) > 0)

@@ -17,6 +17,8 @@ _MOST_ROWS = 100_000
 
 @dataclass(frozen=True)
 class Reciprocity:
+    """How many links are returned, and the most important of those that are not."""
+
     reciprocity: float | None
     """The share of links between pages that are returned."""
     one_way: int
@@ -27,6 +29,7 @@ class Reciprocity:
 
 @cached
 def reciprocity(graph: Graph) -> Reciprocity:
+    """Return the site's `Reciprocity`."""
     returned, one_way = unreturned(page_links(graph), content_links(graph))
     count = one_way.nnz
     one_way.data[np.repeat(~in_scope(graph), np.diff(one_way.indptr))] = False

@@ -18,6 +18,8 @@ _UNMATCHED = "other"
 
 @dataclass(frozen=True)
 class Segments:
+    """The names of the segments, and the one that each URL is in."""
+
     names: Objects
     number: Ints
     """Each internal URL's place in `names`; NONE for outside URLs."""
@@ -28,6 +30,7 @@ class Segments:
 
 @cached
 def segments(graph: Graph) -> Segments:
+    """Return the segments that the `segment` option names, or else those of the first folders."""
     internal = graph.url[graph.internal]
     named = (
         [_by_pattern(graph, url) for url in internal]
@@ -61,7 +64,7 @@ def _by_folder(internal: Objects) -> list[str]:
 
 @cached
 def in_scope(graph: Graph) -> Mask:
-    """The internal URLs that reports and exports are about: all, or those of `--only`."""
+    """Return the mask of the URLs that reports are about: all internal ones, or those of `only`."""
     only = graph.options.only
     if only is None:
         return graph.internal
@@ -74,5 +77,6 @@ def in_scope(graph: Graph) -> Mask:
 
 @cached
 def flow_matrix(graph: Graph) -> csr_array:
+    """Return a segment by segment matrix of the rank that passes from one to another."""
     rank, parts = ranking(graph), segments(graph)
     return rank.flow_between(rank.ranked, parts.number[rank.ranked], len(parts.names))

@@ -19,6 +19,7 @@ _WRITERS = {
 
 
 def export(graph: Graph, format_name: str, path: Path) -> None:
+    """Write the graph in this format. The file is replaced only once it is whole."""
     with file_errors("write to", path):
         if path.exists() and path.samefile(graph.reader.path):
             raise OptionError(f"{path} is the crawl file itself. Choose another --out.")

@@ -22,6 +22,7 @@ _LONGEST_DOT_TEXT = 300
 
 
 def write_json(graph: Graph, path: Path) -> None:
+    """Write the nodes, and an edge for each link, redirect and canonical, as one JSON object."""
     with path.open("w", encoding="utf-8") as file:
         file.write(f'{{"root":{json.dumps(graph.metadata.root)},"directed":true,"multigraph":true')
         for name, tables in (("nodes", records.nodes(graph)), ("edges", records.edges(graph))):
@@ -36,10 +37,13 @@ def write_json(graph: Graph, path: Path) -> None:
 
 
 def write_link_csv(graph: Graph, path: Path) -> None:
+    """Write a row for each occurrence of a link."""
     write_csv(path, records.links(graph))
 
 
 def write_graphml(graph: Graph, path: Path) -> None:
+    """Write the nodes and the distinct edges as GraphML, which Gephi opens."""
+
     def attributes(row: dict[str, object]) -> dict[str, object]:
         known = {name: value for name, value in row.items() if value not in (None, "")}
         return {name: visible(it) if isinstance(it, str) else it for name, it in known.items()}
@@ -58,6 +62,7 @@ def write_graphml(graph: Graph, path: Path) -> None:
 
 
 def write_dot(graph: Graph, path: Path) -> None:
+    """Write the nodes and the distinct edges in Graphviz's language."""
     names: dict[object, str] = {}
     with path.open("w", encoding="utf-8") as file:
         file.write("digraph site {\n  rankdir=LR; overlap=false; node [shape=box];\n")

@@ -27,7 +27,7 @@ SIGNATURE = "  %% Written by crawlgraph"
 
 
 def diagrams(graph: Graph) -> dict[str, str]:
-    """By file name: one diagram, or an overview and one for each section."""
+    """Return one diagram, or an overview and one for each section, by file name."""
     pages = numbers(in_scope(graph) & graph.is_page)
     if len(pages) <= MOST_NODES:
         return {"site.mmd": _pages(graph, pages)}
@@ -44,6 +44,7 @@ def diagrams(graph: Graph) -> dict[str, str]:
 
 
 def is_ours(path: Path) -> bool:
+    """Return whether this is a diagram that we wrote, and so may replace."""
     return path.is_file() and path.read_bytes().startswith(f"{FIRST_LINE}\n{SIGNATURE}".encode())
 
 

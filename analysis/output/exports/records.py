@@ -20,7 +20,7 @@ _NODES_AT_ONCE = 50_000
 
 
 def visible(text: str) -> str:
-    """Control characters as their Unicode pictures, for formats that cannot hold them."""
+    """Return the text with a Unicode picture for each control character."""
     pictures = {"\x7f": "\u2421", "\ufffe": "\ufffd", "\uffff": "\ufffd"}
     return _CONTROL.sub(lambda it: pictures.get(it[0]) or chr(0x2400 + ord(it[0])), text)
 
@@ -32,7 +32,7 @@ def _pointers(graph: Graph) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
 
 
 def nodes(graph: Graph) -> Iterator[pd.DataFrame]:
-    """The chosen URLs, and whatever their edges lead to."""
+    """Yield tables of the URLs in scope, and of whatever their edges lead to."""
     links, wanted = graph.links, in_scope(graph).copy()
     wanted[
         links.target[np.isin(links.block, links.page_blocks[numbers(in_scope(graph))].indices)]
@@ -61,7 +61,7 @@ def nodes(graph: Graph) -> Iterator[pd.DataFrame]:
 
 
 def links(graph: Graph) -> Iterator[pd.DataFrame]:
-    """Every link occurrence on the chosen pages."""
+    """Yield tables with a row for each occurrence of a link on the pages in scope."""
     rel = graph.anchors["rel"].to_numpy(object)
     for sources, slots in every_link(graph, numbers(in_scope(graph) & graph.is_page)):
         yield link_table(graph, sources, slots).assign(
@@ -76,7 +76,7 @@ def links(graph: Graph) -> Iterator[pd.DataFrame]:
 
 
 def edges(graph: Graph) -> Iterator[pd.DataFrame]:
-    """The links, and then the redirects and canonicals."""
+    """Yield tables of the links, and then of the redirects and canonicals."""
     for table in links(graph):
         yield table[["source", "target", "kind", "anchor", "rel", "position"]]
     for kind, sources, targets in _pointers(graph):
@@ -85,7 +85,7 @@ def edges(graph: Graph) -> Iterator[pd.DataFrame]:
 
 
 def distinct_edges(graph: Graph) -> Iterator[pd.DataFrame]:
-    """One edge for each source, target and kind, whose `weight` is its number of occurrences."""
+    """Yield tables with one edge for each source, target and kind. `weight` counts its repeats."""
     for table in edges(graph):
         weight = table.groupby(["source", "target", "kind"])["kind"].transform("size")
         yield table.assign(weight=weight).drop_duplicates(["source", "target", "kind"])

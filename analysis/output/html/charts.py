@@ -16,14 +16,14 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up")
 
 
 def label(text: object, longest: int = 90) -> str:
-    """Plotly reads a few tags and entities in its labels, and a site's text must stay text."""
+    """Return the text shortened and escaped, since Plotly reads tags and entities in labels."""
     text = str(text)
     half = longest // 2
     return html.escape(text if len(text) <= longest else f"{text[:half]}…{text[1 - half :]}", False)
 
 
 def marks(names: Iterable[str]) -> dict[str, dict[str, str]]:
-    """A colour for each name, and another shape each time that the colours run out."""
+    """Return a colour and a shape for each name. The shape changes when the colours run out."""
     pairs = itertools.cycle(itertools.product(_SYMBOLS, PALETTE))
     return {
         name: {"symbol": symbol, "color": colour}
@@ -32,15 +32,18 @@ def marks(names: Iterable[str]) -> dict[str, dict[str, str]]:
 
 
 def axis(title: str = "", /, **more: object) -> dict[str, Any]:
+    """Return the layout of an axis, in the style that all charts share."""
     shared = {"gridcolor": _LINES, "zeroline": False, "automargin": True, "fixedrange": True}
     return shared | {"title": {"text": title, "standoff": 8, "font": {"size": 12}}} | more
 
 
 def whole_ticks(highest: float) -> dict[str, int]:
+    """Return the settings that keep an axis of small counts from showing fractions."""
     return {"dtick": 1} if highest <= 8 else {}
 
 
 def chart(traces: Iterable[Mapping[str, Any]], **layout: object) -> Figure:
+    """Return a figure of these traces, in the style that all charts share."""
     shared = {
         "font": {"family": "system-ui, sans-serif", "size": 12, "color": "#3b4754"},
         "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
@@ -55,4 +58,5 @@ def chart(traces: Iterable[Mapping[str, Any]], **layout: object) -> Figure:
 
 
 def hover(lines: Iterable[str]) -> dict[str, Any]:
+    """Return the settings that show one of these lines over each point of a trace."""
     return {"hovertext": list(lines), "hoverinfo": "text"}

@@ -44,6 +44,7 @@ def _words(name: str) -> str:
 
 
 def day(moment: str | None) -> str:
+    """Return a stored time as people read it."""
     if not moment:
         return "an unknown date"
     parsed = datetime.fromisoformat(moment)
@@ -67,7 +68,7 @@ def _templates() -> jinja2.Environment:
 
 
 def render(template: str, **values: object) -> str:
-    """`charts`, which every page is given, maps names to Plotly figures, or to None if empty."""
+    """Return a whole page. `charts` must be among the values, with a figure or None by name."""
     charts = values["charts"]
     assert isinstance(charts, dict)
     scripts = _scripts() if any(charts.values()) else _scripts()[:1]

@@ -57,6 +57,7 @@ def _bars(counts: Mapping[str, int], colours: list[str], noun: str, along: str =
 
 
 def depths(pages: pd.DataFrame) -> Figure | None:
+    """Return the bars of pages by click depth, or None if there is no page."""
     depth = pages.loc[pages["outlinks"].notna(), "click_depth"]
     if depth.empty:
         return None
@@ -76,6 +77,7 @@ def depths(pages: pd.DataFrame) -> Figure | None:
 
 
 def states(pages: pd.DataFrame) -> Figure | None:
+    """Return the bars of URLs by what they answer, or None if there is no URL."""
     if pages.empty:
         return None
     pairs = zip(*(plain_values(pages[it]) for it in ("indexability_reason", "status")), strict=True)
@@ -119,6 +121,7 @@ def _rank_axis(title: str, ranks: np.ndarray) -> Figure:
 
 
 def rank_by_depth(sample: pd.DataFrame, origin: str) -> Figure | None:
+    """Return the scatter of rank against click depth, or None if no page has a depth."""
     rows = sample.dropna(subset="click_depth")
     if rows.empty:
         return None
@@ -133,6 +136,7 @@ def rank_by_depth(sample: pd.DataFrame, origin: str) -> Figure | None:
 
 
 def rank_by_visits(pages: pd.DataFrame, measure: str, origin: str) -> Figure | None:
+    """Return the scatter of visits against rank, or None if no ranked page has a visit."""
     rows = (
         pages[pages[measure].fillna(0) > 0]
         .dropna(subset="pagerank")

@@ -54,6 +54,7 @@ def _groups(
 
 
 def report_page(summary: Mapping[str, Any], tables: Tables, overview: Overview) -> str:
+    """Return the HTML of report.html."""
     origin, pages = urls.origin(summary["root"]) if summary["root"] else "", tables["pages"]
     colours, measure = section_charts.section_colours(overview), f"{visit_noun(summary)}s"
     charts = {

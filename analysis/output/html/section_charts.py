@@ -19,6 +19,7 @@ _LETTER = (0.014, 0.085)
 
 
 def treemap(boxes: pd.DataFrame) -> Figure | None:
+    """Return the treemap of sections and folders by rank, or None if no page is ranked."""
     if boxes.empty:
         return None
     sections = boxes.groupby("section", as_index=False)[["pages", "rank", "troubled"]].sum()
@@ -76,6 +77,7 @@ def treemap(boxes: pd.DataFrame) -> Figure | None:
 
 
 def section_colours(overview: Overview) -> dict[str, str]:
+    """Return the colour that each large section has in every chart."""
     names = dict.fromkeys(
         [*overview.points["section"], *overview.flows["source"], *overview.flows["target"]]
     )
@@ -88,12 +90,11 @@ def _faded(colour: str) -> str:
 
 
 def flow(flows: pd.DataFrame, colours: Mapping[str, str]) -> Figure | None:
+    """Return the Sankey diagram of the rank between sections, or None if none flows."""
     if flows.empty:
         return None
-    (source, givers), (target, takers) = (
-        pd.factorize(flows["source"]),
-        pd.factorize(flows["target"]),
-    )
+    source, givers = pd.factorize(flows["source"])
+    target, takers = pd.factorize(flows["target"])
     names = [*givers, *takers]
     totals = [*np.bincount(source, flows["rank"]), *np.bincount(target, flows["rank"])]
     shown = {"hovertemplate": "%{customdata}<extra></extra>"}
@@ -149,6 +150,7 @@ def _labelled(points: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def link_map(overview: Overview, colours: Mapping[str, str]) -> Figure | None:
+    """Return the map of the top pages and their strongest links, or None for a single page."""
     if len(overview.points) < 2:
         return None
     largest = overview.points["rank"].max()

@@ -21,6 +21,8 @@ _HOLD_URLS = ("url", "source", "target", "final_url", "keep", "closest", "replac
 
 @dataclass(frozen=True)
 class Cell:
+    """One cell as it is shown, with the number that it sorts by and the URL that it opens."""
+
     text: str
     number: float | None = None
     href: str | None = None
@@ -28,6 +30,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Table:
+    """The rows that a page shows, of the `total` that the CSV `file` has."""
+
     columns: list[str]
     is_numeric: list[bool]
     rows: list[list[Cell]]
@@ -38,7 +42,7 @@ class Table:
 def table(
     frame: pd.DataFrame, file: str | None = None, origin: str = "", most: int = MOST_ROWS
 ) -> Table:
-    """Its first rows, without columns that are empty there. URLs on `origin` show as paths."""
+    """Return the frame's first rows, without empty columns. URLs on `origin` show as paths."""
     head = frame.head(most).dropna(axis="columns", how="all")
     columns = [[_cell(name, value, origin) for value in plain_values(head[name])] for name in head]
     rows: list[list[Cell]] = []

@@ -15,7 +15,7 @@ _MOVES = {"click_depth": ("deeper", "nearer"), "rank": ("more_rank", "less_rank"
 
 
 def cause_table(changes: pd.DataFrame) -> pd.DataFrame:
-    """What happened to the site comes before what a crawl could not see; then, the widest.
+    """Return causes.csv: changes to the site before gaps in a crawl, and the widest first.
 
     A minor fault in a link counts once towards that order, however many pages hold the link.
     """

@@ -17,13 +17,17 @@ _MOST_OF_THE_LOSS = 0.5
 
 
 def is_nearer(view: PairedCrawl) -> Mask:
+    """Return the mask of the URLs that are nearer the root here than in the other crawl."""
     there = np.nan_to_num(view.there(click_depth(view.other), np.nan), nan=np.inf)
     return click_depth(view.graph) < there
 
 
 def why_nearer(own: ChangedLinks, transitions: Objects) -> Objects:
-    """For each URL that is nearer the root in this crawl, the last step of its shortest path
-    that the other crawl lacks. What lies behind that step shares the cause."""
+    """Return a sentence for each URL that is nearer the root in this crawl, and None for others.
+
+    It names the last step of the URL's shortest path that the other crawl lacks. What lies behind
+    that step shares the cause.
+    """
     view = own.view
     graph, other, parent = view.graph, view.other, way_in(view.graph)
     rows = numbers(is_nearer(view) & (parent != NONE))
@@ -49,15 +53,21 @@ def why_nearer(own: ChangedLinks, transitions: Objects) -> Objects:
 
 
 def has_more_rank(view: PairedCrawl) -> Mask:
-    """By a tenth, both as a share and against the average: a site that grows thins every share."""
+    """Return the mask of the pages with a tenth more rank here than in the other crawl.
+
+    That must hold against the average too, since a site that grows thins every share.
+    """
     here, there = ranking(view.graph), ranking(view.other)
     ratio = here.rank / view.there(there.rank, np.nan)
     return np.minimum(ratio, ratio * len(here.ranked) / max(len(there.ranked), 1)) >= _MOVED
 
 
 def why_more_rank(own: ChangedLinks, transitions: Objects, nearer: Objects) -> Objects:
-    """Links to the page that the other crawl lacks, where they carry most of the difference.
-    Otherwise what brought it nearer, or else what raised the page that gives it most extra."""
+    """Return a sentence for each page with more rank in this crawl, and None for other URLs.
+
+    It names the links that the other crawl lacks, if they carry most of the difference. Otherwise
+    it names what brought the page nearer, or what raised the page that gives it most extra.
+    """
     view, graph = own.view, own.view.graph
     rank, rank_there = ranking(graph).rank, np.nan_to_num(view.there(ranking(view.other).rank, 0))
     rows = numbers(rank > rank_there * _MOVED)

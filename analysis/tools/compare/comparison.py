@@ -24,7 +24,7 @@ _CAUSES_IN_THE_SUMMARY = 20
 
 
 class Comparison:
-    """Takes over the two audits, and closes them."""
+    """What changed between two audits. It closes both when it is closed."""
 
     def __init__(self, old: Audit, new: Audit):
         self.old, self.new = old, new

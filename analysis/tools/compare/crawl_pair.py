@@ -34,6 +34,8 @@ SOURCES = "sources"
 
 @dataclass
 class Side:
+    """One crawl of the pair, with the causes and uncertainties that are worked out for it."""
+
     links: ChangedLinks
 
     @property
@@ -71,7 +73,7 @@ class Side:
     def rows(
         self, change: str, chosen: Ints, sure: Mask | bool = True, **columns: object
     ) -> pd.DataFrame:
-        """Rows of changes.csv. `here` and `there` stand for `old` and `new`, as befits the side."""
+        """Return rows of changes.csv. The columns `here` and `there` become `old` and `new`."""
         names = dict(
             zip(("here", "there"), ("old", "new")[:: 1 if self.view.is_old else -1], strict=True)
         )

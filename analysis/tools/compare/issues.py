@@ -46,12 +46,11 @@ def issue_changes(old: Side, new: Side, audits: tuple[Audit, Audit]) -> Iterator
 
 
 def deindexed_pages(old: Side, rules: list[Rule]) -> Iterator[pd.DataFrame]:
-    """A new issue for each indexable page that search engines are now told to leave."""
+    """Yield a new issue for each indexable page that search engines are now told to leave."""
     view = old.view
     graph, other = view.graph, view.other
-    is_noindex = other.noindex & (
-        np.arange(other.count) != other.root
-    )  # That is the issue root_noindex.
+    # For the root, that is the issue root_noindex.
+    is_noindex = other.noindex & (np.arange(other.count) != other.root)
     is_blocked = (other.state == State.BLOCKED) & obey_alike(view)
     for issue, is_hidden in ((deindexed.NOINDEX, is_noindex), (deindexed.BLOCKED, is_blocked)):
         rows = numbers(

@@ -19,8 +19,10 @@ _LONGEST_ANCHOR = 60
 
 @dataclass
 class ChangedLinks:
-    """The links that only one crawl has. Links with the same target, anchor, position and
-    nofollow are the same; `slot`, `pages` and `source` are by the number of such a link."""
+    """The links that only one crawl has. `slot`, `pages` and `source` have a value for each.
+
+    Links with the same target, anchor, position and nofollow count as one.
+    """
 
     view: PairedCrawl
     slot: Ints
@@ -70,6 +72,7 @@ class ChangedLinks:
 
 
 def changed_links(old: PairedCrawl, new: PairedCrawl) -> tuple[ChangedLinks, ChangedLinks]:
+    """Return the links that only the older crawl has, and those that only the newer one has."""
     numbered, count = _number_links(old, new)
     sides = [
         _nothing_yet(view, link, count) for view, link in zip((old, new), numbered, strict=True)

@@ -22,6 +22,7 @@ _LITTLE_RANK = 0.01
 
 
 def page_changes(old: Side, new: Side) -> Iterator[pd.DataFrame]:
+    """Yield the rows of changes.csv that are about pages, one kind of change at a time."""
     graphs = old.view.graph, new.view.graph
     yield _only_here(old, "removed")
     yield _only_here(new, "added")
@@ -43,11 +44,9 @@ def _statuses(graph: Graph) -> Objects:
 def _only_here(side: Side, change: str) -> pd.DataFrame:
     view = side.view
     rows = numbers(view.graph.is_page & ~view.in_both)
-    uncertainty, nearer, is_known = (
-        side.uncertainties[rows],
-        side.why_nearer[rows],
-        view.twin[rows] != NONE,
-    )
+    uncertainty = side.uncertainties[rows]
+    nearer = side.why_nearer[rows]
+    is_known = view.twin[rows] != NONE
     by_sitemap = "taken out of the sitemap" if view.is_old else "added to the sitemap"
     cause = first_of(
         [

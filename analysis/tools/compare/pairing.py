@@ -24,7 +24,7 @@ class PairedCrawl:
     is_old: bool
 
     def there(self, values: np.ndarray, otherwise: object) -> np.ndarray:
-        """An array of the other crawl, by the URL numbers of this one."""
+        """Return an array of the other crawl in the order of this one's URLs."""
         return look_up(values, self.twin, otherwise)
 
     @cached_property
@@ -50,11 +50,15 @@ def _origin(graph: Graph) -> str:
 
 
 def are_paired_by_path(old: Graph, new: Graph) -> bool:
+    """Return whether the crawls have different origins, so that URLs are matched by path."""
     return _origin(old) != _origin(new)
 
 
 def pair(old: Graph, new: Graph) -> tuple[PairedCrawl, PairedCrawl]:
-    """With two origins, both count as one: a staging copy often names the live site's URLs."""
+    """Return each crawl as seen from the other.
+
+    Two origins count as one, since a staging copy often names the live site's URLs.
+    """
     spelled = np.concatenate([old.url, new.url])
     if are_paired_by_path(old, new):
         origins = _origin(old), _origin(new)

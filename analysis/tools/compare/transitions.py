@@ -37,7 +37,7 @@ def _now(graph: Graph, number: int, whole: bool) -> str:
 
 
 def transitions(view: PairedCrawl) -> Objects:
-    """A sentence for each such URL. Many that turned alike share one, as a moved section does."""
+    """Return a sentence for each such URL, or else None. Many that changed alike share one."""
     graph, other, said = view.graph, view.other, np.full(view.graph.count, None, object)
     differs = (view.twin != NONE) & (
         _indexability_or_status(graph) != view.there(_indexability_or_status(other), None)

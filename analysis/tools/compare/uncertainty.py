@@ -32,6 +32,7 @@ class Gap(str):
 
 
 def are_gaps(causes: Iterable[object]) -> Mask:
+    """Return the mask of the causes that lie in how a crawl went."""
     return np.array([isinstance(cause, Gap) for cause in causes], bool)
 
 
@@ -41,6 +42,7 @@ def _differing(one: Graph, other: Graph, names: Iterable[str]) -> list[str]:
 
 
 def why_scopes_differ(view: PairedCrawl) -> str | None:
+    """Return why the two crawls may have found different URLs on the same site, if they may."""
     graph, other = view.graph, view.other
     if graph.metadata.source != other.metadata.source:
         return "the two files were not made in the same way"
@@ -54,22 +56,24 @@ def why_scopes_differ(view: PairedCrawl) -> str | None:
 
 
 def why_texts_differ(view: PairedCrawl) -> str | None:
+    """Return why the two crawls may have read different texts from the same page, if they may."""
     names = _differing(view.graph, view.other, _CHANGE_THE_TEXT)
     return Gap(f"the crawls differ in the option {', '.join(names)}") if names else None
 
 
 def obey_alike(view: PairedCrawl) -> bool:
-    """robots.txt is the site's own word, unless one of the crawls was told to ignore it."""
+    """Return whether both crawls obeyed robots.txt, or neither did."""
     return not _differing(view.graph, view.other, ["robots"])
 
 
 @cached
 def unseen(graph: Graph) -> Mask:
-    """Known, but with no answer that tells what it is."""
+    """Return the mask of the URLs that are known, but have no answer that tells what they are."""
     return unread(graph) | refused(graph) | (graph.state != State.FETCHED)
 
 
 def why_unseen(graph: Graph, number: int) -> str:
+    """Return a phrase that says why this URL is unseen."""
     reason, status = graph.reason[number], graph.status[number]
     if graph.state[number] == State.BLOCKED:
         return "blocked by robots.txt"
@@ -79,7 +83,7 @@ def why_unseen(graph: Graph, number: int) -> str:
 
 
 def uncertainties(view: PairedCrawl) -> Objects:
-    """For each URL, why the other crawl cannot speak for it; None where it can."""
+    """Return, for each URL, why the other crawl cannot speak for it, or None where it can."""
     graph, other = view.graph, view.other
     when = "newer" if view.is_old else "older"
     is_known, is_unseen = view.twin != NONE, view.there(unseen(other), False)
@@ -122,7 +126,7 @@ def _reached_from(view: PairedCrawl, sources: Mask) -> Ints:
 
 
 def may_lack_a_sitemap(view: PairedCrawl) -> bool:
-    """Whether the other crawl missed one. A refusal of its address leaves no record."""
+    """Return whether the other crawl may have missed a sitemap, even without a record of it."""
     here, there = (it.reader.sitemaps() for it in (view.graph, view.other))
     paths = [set(map(urls.path_and_query, it["url"])) for it in (here, there)]
     return bool(there["problem"].notna().any()) or not paths[0] <= paths[1]

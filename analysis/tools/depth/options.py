@@ -28,6 +28,8 @@ def _mime(value: str) -> str:
 
 @dataclass(frozen=True)
 class DepthOptions:
+    """The options of `crawlgraph depth`, parsed and checked."""
+
     label: tuple[tuple[str, str], ...] = option(
         _labelled,
         "GLOB=NAME",

@@ -22,6 +22,8 @@ ROOT = "ROOT"
 
 @dataclass(frozen=True)
 class Source:
+    """One WARC file or crawl file, with its records counted."""
+
     path: Path
     name: str
     label: str
@@ -35,13 +37,13 @@ class Source:
 
 
 def place(url: str) -> tuple[str, int]:
-    """The folder, which is the path's first segment, and the depth."""
+    """Return the URL's folder, which is the first segment of its path, and its path depth."""
     segments = urls.segments(url)
     return segments[0] if segments else ROOT, len(segments)
 
 
 def records(path: Path) -> Iterator[tuple[str, str, datetime | None]]:
-    """The URL, media type and date of each response record or fetched URL."""
+    """Yield the URL, media type and date of each response record or fetched URL."""
     if is_warc(path):
         yield from ((it.url, it.media_type or "", it.date) for it in responses(path))
         return
@@ -60,7 +62,7 @@ def records(path: Path) -> Iterator[tuple[str, str, datetime | None]]:
 
 
 def read_sources(paths: Sequence[Path], options: DepthOptions) -> list[Source]:
-    """The oldest first. A source is named by its file, or by its path where names repeat."""
+    """Return the sources, the oldest first. Each is named by its file, or else its path."""
     paths = list({path.resolve(): path for path in paths}.values())
     for glob, _ in options.label:
         if not any(_matches(path, glob) for path in paths):

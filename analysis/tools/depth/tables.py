@@ -17,12 +17,15 @@ from crawlgraph.errors import OptionError
 
 @dataclass(frozen=True)
 class DepthAnalysis:
+    """The tables by the names of their CSV files, and the names of A and B if there are two."""
+
     tables: dict[str, pd.DataFrame]
     sides: tuple[str, str] | None
     notes: list[str]
 
 
 def depth_analysis(paths: Sequence[Path], options: DepthOptions) -> DepthAnalysis:
+    """Return the records of these files by depth, and the difference between A and B."""
     sources = read_sources(paths, options)
     labels = sorted(Counter(source.label for source in sources).items())
     tables = {

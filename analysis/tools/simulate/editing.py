@@ -18,6 +18,7 @@ from crawlgraph.store.links import POSITIONS, Ints, Links, Mask
 
 
 def edited(graph: Graph, steps: Iterable[Step]) -> Graph:
+    """Return a new graph with the steps taken, less the pages that a crawl would no longer find."""
     links, draft = _LinkEditor(graph), graph.draft()
     for step in steps:
         if step.action is Action.ADD_LINK:

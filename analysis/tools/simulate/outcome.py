@@ -26,6 +26,8 @@ _LOSES_MUCH = 0.9
 
 
 class Simulation:
+    """What a plan file would do to a graph: `pages` has each page, and `summary` the totals."""
+
     def __init__(self, graph: Graph, plan: Path):
         self.before, self.after = graph, edited(graph, read_plan(plan, graph))
 

@@ -26,6 +26,8 @@ _OTHER_NAMES = {"navigation": "nav", "menu": "nav", "sidebar": "aside", "no-inde
 
 
 class Action(StrEnum):
+    """The `action` column of a plan."""
+
     ADD_LINK = "add-link"
     REMOVE_LINK = "remove-link"
     REDIRECT = "redirect"
@@ -35,6 +37,8 @@ class Action(StrEnum):
 
 @dataclass(frozen=True)
 class Step:
+    """One row of a plan, with its patterns resolved to URL numbers."""
+
     where: str
     """The file and the line, for a message."""
     action: Action
@@ -44,6 +48,7 @@ class Step:
 
 
 def read_plan(path: Path, graph: Graph) -> Iterator[Step]:
+    """Yield the steps of a plan, or raise OptionError with the line that is wrong."""
     if find_columns(path, _OF_FIXES, _OF_FIXES):
         raise OptionError(
             f"{path} lists fixes, and is no plan. A plan has the columns {', '.join(_COLUMNS)}, "
