@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest -n auto --dist worksteal -rfEs
 override URL := $(value URL)
 export URL
 
-.PHONY: audit scrapyd deploy test test-large lint bench docs
+.PHONY: audit scrapyd deploy test test-slow lint bench docs
 
 audit: .venv/installed  ## Audit URL=… with any ARGS=…, or else the demo shop
 	@if [ -n "$$URL" ]; then $(BIN)/crawlgraph audit "$$URL" $(ARGS); else $(BIN)/crawlgraph demo $(ARGS); fi
@@ -18,10 +18,10 @@ deploy: .venv/installed  ## Send this project to the scrapyd at SCRAPYD_URL=…
 	$(BIN)/crawlgraph deploy $(ARGS)
 
 test: .venv/installed
-	$(PYTEST) -m 'not large' $(ARGS)
+	$(PYTEST) -m 'not slow' $(ARGS)
 
-test-large: .venv/installed  ## The few tests that crawl thousands of pages, real sites among them
-	$(PYTEST) -m large $(ARGS)
+test-slow: .venv/installed  ## The few heavy tests: real sites, thousands of pages, a browser under stress
+	$(PYTEST) -m slow $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

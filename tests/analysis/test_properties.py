@@ -70,6 +70,7 @@ def test_every_figure_of_a_plain_site_is_networkxs(tmp_path_factory, targets):
         assert summary["reciprocity"] == pytest.approx(nx.reciprocity(graph))
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.fixed_dictionaries(dict.fromkeys(PATHS, answers)), st.permutations(PATHS))
 def test_reports_do_not_depend_on_the_order_of_arrival(tmp_path_factory, routes, order):

@@ -10,7 +10,7 @@ from benchmarks.nginx import NGINX, OPENJDK_DOCS, POSTGRESQL_DOCS, serving
 from tests.rig import reference
 
 pytestmark = [
-    pytest.mark.large,
+    pytest.mark.slow,
     pytest.mark.skipif(
         not (NGINX and OPENJDK_DOCS.is_dir() and POSTGRESQL_DOCS.is_dir()),
         reason="needs Debian's nginx, openjdk-17-doc and postgresql-doc-15",

@@ -9,7 +9,7 @@ from benchmarks.nginx import NGINX, POSTGRESQL_DOCS, serving
 from tests.rig.runner import Crawled
 
 pytestmark = [
-    pytest.mark.large,
+    pytest.mark.slow,
     pytest.mark.skipif(
         not (NGINX and WGET and POSTGRESQL_DOCS.is_dir()),
         reason="needs Debian's nginx, wget and postgresql-doc-15",

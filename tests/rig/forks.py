@@ -15,13 +15,19 @@ _FORKS.set_forkserver_preload(
         __name__,
         "analysis.api",
         "analysis.cli",
+        "analysis.extension",
         "analysis.output.terminal",
         "analysis.results.stored_tables",
+        "crawlgraph.addon",
         "crawlgraph.commands.crawl",
         "crawlgraph.fetching.handler",
         "crawlgraph.importers.sources",
         "crawlgraph.rendering.renderer",
         "scrapy.cmdline",
+        "scrapy.commands.shell",
+        "scrapy.core.scheduler",
+        "scrapy.extensions.remote_control",
+        "scrapy.extensions.telnet",
     ]
 )
 

@@ -15,7 +15,7 @@ from tests.rig.sites import page, redirect, sitemap, status, tree
 SHORT_LEASE = {"CRAWLGRAPH_LEASE": 1}
 
 
-@pytest.mark.large
+@pytest.mark.slow
 def test_2000_pages_through_every_fault_give_the_reports_of_a_local_crawl(cluster, serve, tmp_path):
     server = serve(
         tree(2000)

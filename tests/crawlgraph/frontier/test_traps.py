@@ -97,7 +97,7 @@ def test_traps_can_be_turned_off_and_sitemap_urls_are_never_traps(crawl):
     assert repeating in crawl({**routes, "/sitemap.xml": sitemap(repeating)}).pages
 
 
-@pytest.mark.large
+@pytest.mark.slow
 def test_five_thousand_products_that_differ_only_in_a_number_are_crawled_whole(crawl):
     def shop(request):
         n = number(request)
@@ -113,7 +113,7 @@ def test_five_thousand_products_that_differ_only_in_a_number_are_crawled_whole(c
     assert len(site.pages) == 1 + 500 + 5000
 
 
-@pytest.mark.large
+@pytest.mark.slow
 def test_long_pagination_and_a_dated_archive_are_crawled_whole(crawl):
     def news(request):
         n = number(request)

@@ -37,6 +37,7 @@ UNRULY = {
 }
 
 
+@pytest.mark.slow
 def test_a_page_that_misbehaves_costs_that_page_alone(serve, render):
     routes = {
         "/": page(*UNRULY, "/sound"),

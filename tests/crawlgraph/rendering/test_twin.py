@@ -1,3 +1,5 @@
+import pytest
+
 from benchmarks.twin import client_rendered
 from crawlgraph.demo.server import serving
 from crawlgraph.demo.shop import shop
@@ -12,6 +14,7 @@ class Served:
         self.origin = url.rstrip("/")
 
 
+@pytest.mark.slow
 def test_the_client_rendered_twin_of_the_demo_shop_gives_the_same_audit(crawl, render):
     with serving(shop) as url, serving(lambda origin: client_rendered(shop(origin))) as twin_url:
         static, twin = crawl(Served(url)), render(Served(twin_url))

@@ -40,7 +40,7 @@ def crawling(server, db, until, **options):
             process.kill()
 
 
-@pytest.mark.large
+@pytest.mark.slow
 def test_a_crawl_killed_at_random_moments_ends_as_an_uninterrupted_one(serve, crawl, tmp_path):
     server, db, chance = serve(LARGE), tmp_path / "site.db", random.Random(7)
     moments = [1, 3, *(chance.randrange(150, 400) for _ in range(5))]
