@@ -1,5 +1,6 @@
 """The crawl, and every command that reads its file, on generated sites of growing size."""
 
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -12,6 +13,8 @@ from benchmarks.timing import Cost, pages_in, timed
 
 OURS = Path(sys.executable).parent
 PEER = Path(__file__).parent.resolve() / "peers/run_plain_analysis.py"
+FROM_NOTHING = ("explain, before analyze", "analyze")
+"""These start without stored results. The commands after them read what `analyze` stored."""
 
 
 def commands(db: Path, url: str, scratch: Path) -> dict[str, list[object]]:
@@ -21,6 +24,7 @@ def commands(db: Path, url: str, scratch: Path) -> dict[str, list[object]]:
     out = ["--out", scratch / "out"]
     return {
         "crawl": [url, "--db", scratch / "crawled.db", "--concurrency", 16],
+        "explain, before analyze": [db, f"{ROOT}part5/505"],
         "analyze": [db, *out],
         "compare": [db, db, *out],
         "simulate": [db, plan, *out],
@@ -49,8 +53,10 @@ def main(folder: Path, sizes: list[int], shapes: list[str], only: list[str], pee
             click.echo(f"{shape}, {count:,} pages, a {db.stat().st_size / 10**6:,.0f} MB file")
             with tempfile.TemporaryDirectory() as scratch, serving(shape, count) as url:
                 for name, arguments in commands(db, url, Path(scratch)).items():
-                    if name in only or not only:
-                        cost = timed(OURS, "crawlgraph", name, *arguments)
+                    if (command := name.partition(",")[0]) in only or not only:
+                        if name in FROM_NOTHING:
+                            shutil.rmtree(f"{db}-results", ignore_errors=True)
+                        cost = timed(OURS, "crawlgraph", command, *arguments)
                         click.echo(f"  {name:38} {cost}{_growth(before.get(name), cost)}")
                         before[name] = cost
                 if "crawl" in before and (got := pages_in(Path(scratch, "crawled.db"))) != count:

@@ -21,7 +21,7 @@ Every analysis option is also a keyword of [`analyze()`](python.md).
 | Exit status | Meaning |
 | --- | --- |
 | 0 | Done. A budget that was reached is done |
-| 1 | Failed or interrupted, which includes a crawl that got no page |
+| 1 | Failed, interrupted or got no page; or `--fail-on` was given a file that it cannot judge |
 | 2 | Wrong usage; nothing was requested |
 | 3 | `--fail-on` matched; the reports were written |"""
 _ISSUES = """\

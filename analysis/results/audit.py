@@ -150,7 +150,7 @@ class Audit:
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        return summary(self.graph, self.issues)
+        return summary(self.graph, self.issues, self.headline)
 
     @property
     def failing(self) -> list[str]:

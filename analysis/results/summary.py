@@ -65,10 +65,10 @@ def headline(graph: Graph, issues: pd.DataFrame) -> dict[str, Any]:
     return json_ready(figures)
 
 
-def summary(graph: Graph, issues: pd.DataFrame) -> dict[str, Any]:
+def summary(graph: Graph, issues: pd.DataFrame, its_headline: dict[str, Any]) -> dict[str, Any]:
     """Return the content of summary.json."""
     figures = {
-        **headline(graph, issues),
+        **its_headline,
         "only": graph.options.only,
         "coverage": coverage.in_words(graph),
         "notes": _notes(graph),
