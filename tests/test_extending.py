@@ -21,13 +21,21 @@ def blocks(language):
 
 def test_a_users_own_pipeline(serve, tmp_path):
     server = serve({"/": page("/club"), "/club": page("/inner", text="Members only, please")})
-    (tmp_path / "members.py").write_text(*blocks("python"))
+    shutil.copytree(ROOT / "settings", tmp_path / "settings")
+    (tmp_path / "settings/members.py").write_text(*blocks("python"))
     command = shlex.split(blocks("")[0].replace("example.com", server.url))
     assert run([sys.executable, "-m", *command], tmp_path).returncode == 0
     (pages,) = tmp_path.glob("crawls/*/latest/pages.csv")
     (row,) = [line for line in pages.read_text().splitlines() if "/club," in line]
     assert ",skipped," in row
     assert ",dropped,for members," in row
+
+    # The installed command does not look for modules in the folder that it is run from.
+    with (tmp_path / "settings/__init__.py").open("a") as settings:
+        settings.write(command[-1].replace("=", " = ", 1))
+    installed = [sys.executable, "-P", "-m", "analysis.cli", "audit", server.url, "--db", "b.db"]
+    assert run(installed, tmp_path, {"PYTHONPATH": f"{tmp_path}:{ROOT}"}).returncode == 0
+    assert Crawled(tmp_path / "b.db", server.origin).outcome("/club") == ("skipped", "dropped")
     assert "/inner" not in server.counts
 
 

@@ -92,10 +92,9 @@ def publish(
                 path.unlink()
 
 
-def _is_unedited(path: Path, recorded: object) -> bool:
-    """The ledgers of the first release recorded a file's size in place of its digest."""
+def _is_unedited(path: Path, digest: str | None) -> bool:
     with file_errors("read", path):
-        return recorded in (digest_of(path), path.stat().st_size)
+        return digest == digest_of(path)
 
 
 def csv_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, Content]:
@@ -106,8 +105,22 @@ def csv_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, Content]:
 def _read_ledger(folder: Path) -> dict[str, dict[str, Any]]:
     with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
         entries = json.loads((folder / LEDGER).read_bytes()).items()
-        return {name: {"crawl": it["crawl"], "files": dict(it["files"])} for name, it in entries}
+        return {
+            name: {"crawl": it["crawl"], "files": _digests(folder, it["files"])}
+            for name, it in entries
+        }
     return {}
+
+
+def _digests(folder: Path, recorded: dict[str, str | int]) -> dict[str, str | None]:
+    """The first release recorded sizes. A file newer than such a ledger has been edited."""
+    digests = {name: it if isinstance(it, str) else None for name, it in recorded.items()}
+    written = (folder / LEDGER).stat().st_mtime_ns
+    for path in filter(Path.is_file, folder.iterdir()):
+        status = path.stat()
+        if recorded.get(path.name) == status.st_size and status.st_mtime_ns <= written:
+            digests[path.name] = digest_of(path)
+    return digests
 
 
 def _write(path: Path, content: Content) -> None:

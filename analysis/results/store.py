@@ -22,6 +22,7 @@ from analysis.model.options import AnalysisOptions
 from analysis.results.queries import TABLES, Queries
 from crawlgraph.core.declarations import as_text, parse_options
 from crawlgraph.core.files import digest_of, file_errors
+from crawlgraph.errors import CrawlgraphError
 from crawlgraph.store.snapshot import log_size
 
 if TYPE_CHECKING:
@@ -67,8 +68,17 @@ class ResultStore:
                     stored, sql = sql, sqlite3.connect(":memory:")
                     with closing(stored):
                         _fill(sql, audit, stored, tables)
-        with closing(sql), file_errors("read", self._path or self._crawl):
-            yield Queries(sql)
+        try:
+            with closing(sql):
+                yield Queries(sql)
+        except sqlite3.DatabaseError as error:
+            assert self._path is not None
+            with file_errors("remove the damaged", self._path):
+                self._path.unlink(missing_ok=True)
+            raise CrawlgraphError(
+                f"The stored results could not be read ({error}), and have been removed. The "
+                "crawl is not affected: run the command again."
+            ) from None
 
     def save(self, audit: "Audit") -> None:
         """Keep all results of an audit that was made with these options, if they can be written."""

@@ -10,6 +10,7 @@ from crawlgraph.core.declarations import parse_options
 from crawlgraph.core.files import file_errors
 from crawlgraph.core.options import SITE_SECRETS, CrawlOptions, resumed, without_secrets
 from crawlgraph.crawl.recrawl import find_earlier
+from crawlgraph.crawl.user_components import UserComponents
 from crawlgraph.errors import OptionError
 from crawlgraph.extraction import EXTRACTOR
 from crawlgraph.store.file import CrawlFile
@@ -23,6 +24,7 @@ class OpenedCrawl:
 
     file: CrawlFile
     options: CrawlOptions
+    components: UserComponents
     listed: list[str]
     """What the `urls` file lists, unless the crawl file has taken that in already."""
 
@@ -32,7 +34,7 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def open_crawl(typed: dict[str, str]) -> OpenedCrawl:
+def open_crawl(typed: dict[str, str], components: UserComponents) -> OpenedCrawl:
     """Return the crawl that these options name, after creating or resuming its file."""
     options = parse_options(CrawlOptions, typed)
     listed = read_named_files(options)
@@ -42,6 +44,7 @@ def open_crawl(typed: dict[str, str]) -> OpenedCrawl:
     try:
         with file_errors("write", file.path):
             if file.resumed:
+                components.check_has(file.metadata.components)
                 typed = _resume(file, typed)
                 options, inherited = parse_options(CrawlOptions, typed), options.urls is None
                 if inherited and not file.metadata.preflight_done:
@@ -51,6 +54,7 @@ def open_crawl(typed: dict[str, str]) -> OpenedCrawl:
                 file.metadata.version, file.metadata.started = __version__, now()
                 file.metadata.extractor = EXTRACTOR
                 file.metadata.since = str(earlier) if earlier else None
+            file.metadata.components |= components.enabled
             file.metadata.had_credentials = options.has_credentials
             file.metadata.options = without_secrets(typed)
             for of_this_run in ("db", "redis"):
@@ -59,7 +63,7 @@ def open_crawl(typed: dict[str, str]) -> OpenedCrawl:
     except BaseException:
         file.close()
         raise
-    return OpenedCrawl(file, options, listed)
+    return OpenedCrawl(file, options, components, listed)
 
 
 def read_named_files(options: CrawlOptions) -> list[str]:

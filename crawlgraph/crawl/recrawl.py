@@ -12,6 +12,7 @@ from crawlgraph.core.declarations import parse_options
 from crawlgraph.core.items import ItemPair, PageItem
 from crawlgraph.core.options import CrawlOptions
 from crawlgraph.core.site import same_domain
+from crawlgraph.crawl.user_components import CHANGE_ITEMS
 from crawlgraph.errors import OptionError
 from crawlgraph.extraction.fetch_result import FetchResult
 from crawlgraph.extraction.parse_pool import ParsePool, in_child
@@ -101,6 +102,10 @@ def _why_pages_would_differ(
         or set(now.fields) - set(then.fields)
     ):
         return "another version of crawlgraph read the earlier pages"
+    if then.components != now.components:
+        return "the two crawls have different components of yours"
+    if any(setting in CHANGE_ITEMS for setting in now.components.values()):
+        return "a component of yours would change the earlier pages a second time"
     earlier = parse_options(CrawlOptions, then.options)
     if earlier.render or options.render:
         return "a rendered page can change while its HTML does not"

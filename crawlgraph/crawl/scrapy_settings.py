@@ -14,6 +14,7 @@ _REFUSED = {
     "HTTPAUTH_USER": "credentials go to one origin only. Use the auth option",
     "REFERER_ENABLED": "a page must not depend on the way to it. Send one with the header option",
     "ROBOTSTXT_USER_AGENT": "robots.txt is matched with the user_agent option. Use that",
+    "RETRY_HTTP_CODES": "408, 429 and 5xx are always tried again. Set how often with RETRY_TIMES",
     "DEPTH_PRIORITY": "the frontier decides what comes next. Use the order option",
     **dict.fromkeys(("DOWNLOAD_MAXSIZE", "REDIRECT_MAX_TIMES", "URLLENGTH_LIMIT"), _FIXED),
 }

@@ -62,6 +62,7 @@ class CrawlSession:
     def __init__(self, crawler: Crawler, opened: OpenedCrawl):
         self._crawler, self._listed = crawler, opened.listed
         self.file, self.options = opened.file, opened.options
+        self.components = opened.components
         self.client = Client(crawler)
         self.robots = Robots(self.client, self.options)
         self.parse_pool = ParsePool()
@@ -75,6 +76,8 @@ class CrawlSession:
         self.recrawl: Recrawl | None = None
         self.failure: BaseException | None = None
         """What ended the crawl early, other than a signal."""
+        self.close_reason = ""
+        """What Scrapy gave as its reason for closing the spider."""
         self._may_commit = True
         """False once an error may have left half of a page written."""
         self._retries = attempts_allowed(crawler.settings) > 1
@@ -186,6 +189,10 @@ class CrawlSession:
     def resuming_command(self, command: str = "crawl") -> str:
         """Return the shell command that goes on with this crawl."""
         options, db = self.options, str(self.file.path.absolute())
+        if self.components.arguments:  # Only Scrapy's own command takes settings.
+            given = {"start": options.start, "db": db, "redis": options.redis}
+            words = [word for name, it in given.items() if it for word in ("-a", f"{name}={it}")]
+            return shlex.join(["scrapy", "crawl", "site", *words, *self.components.arguments])
         workers = ["--redis", options.redis] if options.redis else []
         return shlex.join(["crawlgraph", command, options.start, "--db", db, *workers])
 

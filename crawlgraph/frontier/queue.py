@@ -5,7 +5,7 @@ import math
 from collections.abc import AsyncIterator, Iterable
 from typing import NamedTuple
 
-from crawlgraph.core.items import FoundBy, LinksItem, PageItem, Reason, Revisit
+from crawlgraph.core.items import FoundBy, LinksItem, PageItem, Reason, Revisit, State
 from crawlgraph.fetching.request_options import FetchError, RequestOptions
 from crawlgraph.fetching.site_access import SiteAccess
 from crawlgraph.frontier.discovery import Discovery
@@ -65,6 +65,10 @@ class Frontier:
     def mark_in_flight(self, url: str) -> None:
         """Mark `url` as in flight, so that the store pipeline releases it."""
         self._in_flight[url] = self.table.entry(url)
+
+    def awaits(self, url: str) -> bool:
+        """Return whether the URL's items may be stored: it is in flight, or was given up."""
+        return url in self._in_flight or self.table.state(url) is State.SKIPPED
 
     def discover(self, page: PageItem, links: LinksItem) -> None:
         """Queue the URLs that these items name."""

@@ -53,6 +53,11 @@ class StorePipeline:
         if not isinstance(item, PageItem | LinksItem):
             return
         url, kind = (item.url, PageItem) if isinstance(item, PageItem) else (item.source, LinksItem)
+        if not self._session.frontier.awaits(url):
+            raise CrawlgraphError(
+                f"A component of yours made an item for {url}, which the crawl has not requested. "
+                "Leave the URL of each item as it is."
+            )
         (halves := self._halves[url])[kind] = outcome
         if len(halves) == 2:
             del self._halves[url]

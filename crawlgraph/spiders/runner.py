@@ -9,7 +9,6 @@ from traceback import walk_tb
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
-from scrapy.utils.misc import load_object
 
 from crawlgraph.crawl.session import CrawlSession, session_of
 from crawlgraph.errors import CrawlgraphError
@@ -68,24 +67,22 @@ def outcome(crawler: Crawler, command: str = "crawl") -> Path:
         raise CrawlgraphError("Stopped before the crawl began.")
     session = session_of(crawler)
     if session.failure or not session.file.metadata.finished:
-        raise CrawlgraphError(_cause(session, crawler.settings) + _how_to_resume(session, command))
+        raise CrawlgraphError(_cause(session) + _how_to_resume(session, command))
     return session.file.path
 
 
-def _cause(session: CrawlSession, settings: Settings) -> str:
+def _cause(session: CrawlSession) -> str:
     failure = session.failure
     if failure is None:
-        return "Stopped before the end."
+        if session.close_reason in ("", "shutdown", "finished"):  # A signal came.
+            return "Stopped before the end."
+        return f"Stopped before the end, by {session.close_reason}."
     if isinstance(failure, CrawlgraphError):
         return str(failure)
     if isinstance(failure, sqlite3.OperationalError):
         return f"Cannot write {session.file.path}: {failure}. Check that the disk has room."
-    components = ("ITEM_PIPELINES", "DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES")
-    modules = {load_object(it).__module__ for name in components for it in settings.getdict(name)}
     for frame, _ in walk_tb(failure.__traceback__):
-        if (module := frame.f_globals["__name__"]) in modules and not module.startswith(
-            "crawlgraph."
-        ):
+        if (module := frame.f_globals["__name__"]) in session.components.modules:
             logger.error("A component of yours raised this:", exc_info=failure)
             return f"The crawl stopped on an error in {module}: {failure!r}."
     logger.error("crawlgraph has a fault. Please report it with these lines:", exc_info=failure)

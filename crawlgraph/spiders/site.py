@@ -7,21 +7,23 @@ from typing import Any, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider
+from scrapy.exceptions import CloseSpider, IgnoreRequest
 from scrapy.http import Response
 from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
 from crawlgraph.core.declarations import parse_options
-from crawlgraph.core.items import ItemPair, LinksItem, PageItem
+from crawlgraph.core.items import FoundBy, ItemPair, LinksItem, PageItem
 from crawlgraph.core.options import CrawlOptions, gather, without_scrapyds_own
 from crawlgraph.crawl.open_crawl import open_crawl
 from crawlgraph.crawl.scrapy_settings import with_settings
 from crawlgraph.crawl.session import CrawlSession
+from crawlgraph.crawl.user_components import UserComponents
 from crawlgraph.distributed import require_extra
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.fetching.outcomes import revisited, unanswered
 from crawlgraph.fetching.request_options import (
+    URL_KEY,
     CrawlStopping,
     FetchError,
     fetch_result_of,
@@ -48,12 +50,14 @@ class SiteSpider(FetchingSpider):
         self.session = session
         crawler.signals.connect(self._on_error, signals.spider_error)
         crawler.signals.connect(self._on_error, signals.item_error)
+        crawler.signals.connect(self._on_scheduled, signals.request_scheduled)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: Any) -> Self:
         typed = with_settings(gather(without_scrapyds_own(arguments)), crawler.settings)
         _check_needs(parse_options(CrawlOptions, typed), crawler)
-        return super().from_crawler(crawler, crawler, CrawlSession(crawler, open_crawl(typed)))
+        opened = open_crawl(typed, UserComponents(crawler.settings))
+        return super().from_crawler(crawler, crawler, CrawlSession(crawler, opened))
 
     async def start(self) -> AsyncIterator[Request | PageItem | LinksItem]:
         request = partial(self.session.client.request, errback=self._on_no_answer)
@@ -86,6 +90,15 @@ class SiteSpider(FetchingSpider):
             self.session.fail(error)
             return None
 
+    def _on_scheduled(self, request: Request) -> None:
+        """Queue the URL of a request that a middleware has added, so that the rules apply to it."""
+        if URL_KEY not in request.meta and request.callback in (None, self.parse):
+            site = self.session.access.site
+            self.session.frontier.seed(
+                filter(None, [site.own(request.url, site.root)]), FoundBy.LIST
+            )
+            raise IgnoreRequest
+
     def _on_no_answer(self, failure: Failure) -> ItemPair | None:
         request: Request = failure.request  # type: ignore[attr-defined]
         if isinstance(failure.value, FetchError):
@@ -104,6 +117,7 @@ class SiteSpider(FetchingSpider):
         deferred_from_coro(self.crawler.stop_async(mode="fast"))
 
     async def closed(self, reason: str) -> None:
+        self.session.close_reason = reason
         await self.session.close()
 
 

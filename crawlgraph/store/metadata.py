@@ -31,6 +31,8 @@ class CrawlMetadata:
     since: str | None = None
     """The earlier crawl's file. Only a resumed crawl needs it."""
     options: dict[str, str] = field(default_factory=dict)
+    components: dict[str, str] = field(default_factory=dict)
+    """The user's own pipelines and middlewares, each with the setting that names it."""
     started: str | None = None
     finished: str | None = None
     root: str | None = None

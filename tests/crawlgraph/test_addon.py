@@ -1,6 +1,7 @@
 """What a Scrapy user does out of habit either works, or is refused with what to do instead."""
 
 import json
+import shlex
 import sys
 
 import pytest
@@ -41,7 +42,11 @@ def test_what_a_pipeline_drops_is_skipped_and_what_it_changes_is_stored(crawl, p
 
 @pytest.mark.parametrize(
     ("path", "said"),
-    [("/forget", "A pipeline returned None"), ("/raise", "an error in tests.rig.components")],
+    [
+        ("/forget", "A pipeline returned None"),
+        ("/rename", "Leave the URL of each item"),
+        ("/raise", "an error in tests.rig.components"),
+    ],
 )
 def test_a_faulty_pipeline_is_named_and_the_crawl_resumes(serve, crawl, tmp_path, path, said):
     server, db = serve(site_of(path)), tmp_path / "site.db"
@@ -50,7 +55,38 @@ def test_a_faulty_pipeline_is_named_and_the_crawl_resumes(serve, crawl, tmp_path
     assert done.returncode == 1
     assert said in done.stderr
     assert "crawlgraph has a fault" not in done.stderr
-    assert crawl(server, db=db).pages == {"/", path}
+    without_it = using("ITEM_PIPELINES", "Pipeline", None)
+    assert crawl(server, db=db, settings=without_it).pages == {"/", path}
+
+
+def test_a_crawl_resumes_only_with_the_components_that_it_began_with(serve, crawl, tmp_path):
+    server = serve(site_of("/a", "/drop-page"))
+    site = crawl(server, settings=using("ITEM_PIPELINES", "Pipeline"), max_pages=1)
+    refused = crawl(server, db=site.db, exits=2)
+    assert "began with tests.rig.components.Pipeline in ITEM_PIPELINES" in refused.log
+    scrapy(tmp_path, *shlex.split(site.log.rpartition("To go on: scrapy ")[2]))
+    assert site.outcome("/drop-page") == ("skipped", "dropped")
+    assert "/a" in site.pages
+
+
+def test_a_component_that_cannot_be_loaded_is_named(serve, crawl):
+    server = serve({"/": page()})
+    for path in ("nowhere.Pipeline", "tests.rig.components.Nothing"):
+        site = crawl(server, settings={"ITEM_PIPELINES": json.dumps({path: 300})}, exits=2)
+        assert f"Cannot load {path}, which ITEM_PIPELINES names" in site.log
+        assert (server.seen, site.db.exists()) == ([], False)
+
+
+def test_a_request_that_a_middleware_adds_is_queued_under_the_rules(serve, crawl):
+    server = serve(site_of("/add-requests") | {"/added": page(), "/logout": page()})
+    site = crawl(server, settings=using("SPIDER_MIDDLEWARES", "SpiderMiddleware"))
+    assert site.pages == {"/", "/add-requests", "/added"}
+    assert (site.outcome("/logout"), server.counts["/"]) == (("skipped", "action"), 1)
+
+
+def test_an_extension_that_closes_the_spider_is_named(crawl):
+    site = crawl(tree(200), settings={"CLOSESPIDER_ITEMCOUNT": 10}, exits=1)
+    assert "Stopped before the end, by closespider_itemcount." in site.log
 
 
 @pytest.mark.parametrize("priority", [50, 543, 900])

@@ -16,9 +16,18 @@ class Pipeline:
             raise DropItem("not wanted")
         if url.endswith("/retitle") and isinstance(item, PageItem):
             item.document.title = "Changed"
+        if url.endswith("/rename") and isinstance(item, PageItem):
+            item.url += "d"
         if url.endswith("/raise"):
             raise ValueError("a slip")
         return None if url.endswith("/forget") else item
+
+
+class Tagger:
+    def process_item(self, item):
+        if isinstance(item, PageItem) and item.document:
+            item.document.title += " [EN]"
+        return item
 
 
 class DownloaderMiddleware:
@@ -47,6 +56,9 @@ class SpiderMiddleware:
         async for item in result:
             if not (isinstance(item, LinksItem) and item.source.endswith("/filter-links")):
                 yield item
+        if response.url.endswith("/add-requests"):
+            for href in ("/added", "/", "/logout", "http://elsewhere.invalid/"):
+                yield response.follow(href)
         yield {"seen": response.url}
 
 

@@ -1,3 +1,5 @@
+import json
+import os
 import re
 import zipfile
 from pathlib import Path
@@ -130,3 +132,16 @@ def test_a_table_that_excel_cannot_hold_says_so(tmp_path, monkeypatch):
     with CalamineWorkbook.from_path(tmp_path / "a.xlsx") as book:
         header, *rows = book.get_sheet_by_name("pages", load_merged_cells=False).to_python()
     assert (header[-1], len(rows)) == ("Excel holds 2 of these 3 rows: see pages.csv.", 2)
+
+
+def test_a_ledger_of_sizes_still_tells_which_reports_were_edited(tmp_path):
+    names = ("same.txt", "longer.txt", "as_long.txt")
+    entry = {"crawl": None, "files": dict.fromkeys(names, 4)}
+    (tmp_path / folder.LEDGER).write_text(json.dumps({"depth": entry}))
+    os.utime(tmp_path / folder.LEDGER, (2000, 2000))
+    for name, text, time in zip(names, ("high", "higher", "DONE"), (1999, 1999, 2001), strict=True):
+        (tmp_path / name).write_text(text)
+        os.utime(tmp_path / name, (time, time))
+    folder.publish(tmp_path, "depth", None, dict.fromkeys(names, "new"))
+    kept = {it.name: it.read_text() for it in tmp_path.glob("*.edited-*")}
+    assert kept == {"longer.edited-1.txt": "higher", "as_long.edited-1.txt": "DONE"}

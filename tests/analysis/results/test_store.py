@@ -14,6 +14,7 @@ from analysis.model.columns import as_dicts
 from analysis.results import store
 from analysis.results.audit import Audit
 from analysis.results.store import ResultStore
+from crawlgraph.errors import CrawlgraphError
 from tests.rig.runner import run
 from tests.rig.sites import page, status, tree
 
@@ -105,6 +106,24 @@ def test_damaged_results_are_made_again(db, kept):
     file.write_bytes(whole[:kept])
     assert title_of_four(db) == "Four"
     assert file.stat().st_size == len(whole)
+
+
+def test_results_that_are_damaged_within_are_removed(db):
+    title_of_four(db)
+    (file,) = results_of(db)
+    with closing(sqlite3.connect(file)) as sql:
+        ((number,),) = sql.execute("SELECT rootpage FROM sqlite_master WHERE name = 'figures'")
+    with file.open("r+b") as opened:
+        opened.seek((number - 1) * 4096)
+        opened.write(bytes(4096))
+    with pytest.raises(CrawlgraphError, match="have been removed"):
+        title_of_four(db)
+    assert title_of_four(db) == "Four"
+
+
+def test_a_closed_pipe_is_not_blamed_on_the_results(db):
+    with pytest.raises(BrokenPipeError), ResultStore(db, {}).open():
+        raise BrokenPipeError
 
 
 def test_few_are_kept_and_they_are_as_private_as_the_crawl(db):

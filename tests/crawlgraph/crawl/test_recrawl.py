@@ -153,3 +153,11 @@ def test_last_is_the_newest_finished_crawl_of_the_same_site(serve, cli, tmp_path
     assert query(newest, "SELECT status FROM pages WHERE url LIKE '%/same'") == [{"status": 200}]
     assert "not of example.test" in cli("crawl", "example.test", "--since", "a.db", exits=2).stderr
     assert "does not exist" in cli("crawl", server.url, "--since", "none.db", exits=1).stderr
+
+
+def test_no_page_is_carried_over_through_a_users_pipeline(serve, crawl):
+    server = serve({"/": cacheable(page("/a")), "/a": cacheable(page(title="A"))})
+    tagging = {"ITEM_PIPELINES": '{"tests.rig.components.Tagger": 300}'}
+    first = crawl(server, settings=tagging)
+    again, without = crawl(server, settings=tagging, since=first.db), crawl(server, since=first.db)
+    assert [it.urls["/a"]["title"] for it in (first, again, without)] == ["A [EN]", "A [EN]", "A"]
