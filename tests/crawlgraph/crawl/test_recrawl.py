@@ -98,7 +98,7 @@ def test_a_recrawl_equals_a_full_crawl_of_the_pages_that_were_indexable(serve, c
     assert (again.urls["/hidden"]["noindex"], again.urls["/shown"]["noindex"]) == (1, 0)
 
 
-def test_a_site_large_enough_for_the_second_core_is_carried_over_whole(serve, crawl):
+def test_a_site_large_enough_for_the_parse_pool_is_carried_over_whole(serve, crawl):
     server = serve({path: cacheable(route) for path, route in tree(500).items()})
     first = crawl(server)
     again = crawl(server, since=first.db, delay=0.002)

@@ -75,7 +75,7 @@ def test_a_faulty_result_is_refused(faulty):
 
 
 @pytest.mark.parametrize("name", ["db", "urls", "ca_file", "auth"])
-def test_a_notice_cannot_name_a_workers_files_or_bring_credentials(name, tmp_path):
+def test_a_config_cannot_name_a_workers_files_or_bring_credentials(name, tmp_path):
     with pytest.raises(CrawlgraphError, match=name):
         options_for_worker(config(URL, **{name: "a:b"}), tmp_path)
 
