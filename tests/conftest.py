@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 
@@ -60,4 +61,10 @@ def cli(tmp_path):
 
 def pytest_xdist_auto_num_workers():
     """Many tests wait for a server, so it takes more workers than cores to keep them busy."""
-    return (os.cpu_count() or 1) + 2
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_finish():
+    """Every full collection would otherwise walk all that the tests have imported."""
+    gc.freeze()
+    gc.set_threshold(20_000)
