@@ -80,6 +80,8 @@ class CrawlSession:
         """What Scrapy gave as its reason for closing the spider."""
         self._may_commit = True
         """False once an error may have left half of a page written."""
+        self._preflight: Preflight | None = None
+        self._added_early: list[str] = []
         self._retries = attempts_allowed(crawler.settings) > 1
         self._uncommitted, self._committed_at = 0, time.monotonic()
 
@@ -99,7 +101,8 @@ class CrawlSession:
         if start:
             async for output in self._store_start(start):
                 yield output
-        preflight = Preflight(self.file, self.frontier, self._writer, self.access)
+        self._preflight = preflight = Preflight(self.file, self.frontier, self._writer, self.access)
+        preflight.add(self._added_early)
         if not metadata.preflight_done:
             await preflight.run(self._listed, start.sitemap if start else None)
         async for output in self._follow_links():
@@ -115,6 +118,13 @@ class CrawlSession:
             raise CrawlgraphError(f"No URL of {metadata.root} or of its sitemap gave a page.")
         metadata.finished = now()
         self.file.save_metadata()
+
+    def add_url(self, url: str) -> None:
+        """Queue a URL as if the `urls` file had listed it, as soon as the root is known."""
+        if self._preflight:
+            self._preflight.add([url])
+        else:
+            self._added_early.append(url)
 
     def _prepare_for(self, root: str) -> None:
         self.client.public = self.file.metadata.public

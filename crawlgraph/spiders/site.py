@@ -13,7 +13,7 @@ from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
 from crawlgraph.core.declarations import parse_options
-from crawlgraph.core.items import FoundBy, ItemPair, LinksItem, PageItem
+from crawlgraph.core.items import ItemPair, LinksItem, PageItem
 from crawlgraph.core.options import CrawlOptions, gather, without_scrapyds_own
 from crawlgraph.crawl.open_crawl import open_crawl
 from crawlgraph.crawl.scrapy_settings import with_settings
@@ -93,10 +93,7 @@ class SiteSpider(FetchingSpider):
     def _on_scheduled(self, request: Request) -> None:
         """Queue the URL of a request that a middleware has added, so that the rules apply to it."""
         if URL_KEY not in request.meta and request.callback in (None, self.parse):
-            site = self.session.access.site
-            self.session.frontier.seed(
-                filter(None, [site.own(request.url, site.root)]), FoundBy.LIST
-            )
+            self.session.add_url(request.url)
             raise IgnoreRequest
 
     def _on_no_answer(self, failure: Failure) -> ItemPair | None:

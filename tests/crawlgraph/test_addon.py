@@ -84,6 +84,12 @@ def test_a_request_that_a_middleware_adds_is_queued_under_the_rules(serve, crawl
     assert (site.outcome("/logout"), server.counts["/"]) == (("skipped", "action"), 1)
 
 
+def test_a_request_that_is_added_before_the_root_is_known_is_queued_too(serve, crawl):
+    server = serve({"/": page(), "/early": page()})
+    site = crawl(server, settings=using("SPIDER_MIDDLEWARES", "EarlyRequest"))
+    assert (site.pages, server.counts["/early"]) == ({"/", "/early"}, 1)
+
+
 def test_an_extension_that_closes_the_spider_is_named(crawl):
     site = crawl(tree(200), settings={"CLOSESPIDER_ITEMCOUNT": 10}, exits=1)
     assert "Stopped before the end, by closespider_itemcount." in site.log

@@ -62,6 +62,20 @@ class SpiderMiddleware:
         yield {"seen": response.url}
 
 
+class EarlyRequest:
+    def __init__(self, crawler):
+        self.crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler):
+        return cls(crawler)
+
+    async def process_start(self, start):
+        yield Request(f"{self.crawler.spider.options.start}early")
+        async for output in start:
+            yield output
+
+
 class Titles(Spider):
     name = "titles"
 
