@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import ada_url
 
+THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
+"""The hosts that name the machine itself."""
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _LONGEST_KEPT = 500
 

@@ -33,7 +33,7 @@ class UserComponents:
 
     def check_has(self, earlier: dict[str, str]) -> None:
         """Raise OptionError if a component that a crawl began with is neither on nor off."""
-        for path in sorted(earlier.keys() - self._named):
+        if path := min(earlier.keys() - self._named, default=None):
             raise OptionError(
                 f"This crawl began with {path} in {earlier[path]}. Name it there again, with its "
                 "priority, or with null to go on without it."

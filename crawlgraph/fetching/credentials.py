@@ -5,8 +5,6 @@ from base64 import b64encode
 from crawlgraph.core import urls
 from crawlgraph.core.options import CrawlOptions
 
-_THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
-
 
 class Credentials:
     """The headers that the auth, header and cookie options make, and the origins that get them."""
@@ -15,7 +13,7 @@ class Credentials:
         start = options.start_urls[0]
         # The origin as typed and its upgrade to https. A guess never falls back to plain text.
         self.origins = {urls.origin(start), urls.origin(start).replace("http:", "https:", 1)}
-        if urls.host(start) in _THIS_MACHINE:
+        if urls.host(start) in urls.THIS_MACHINE:
             self.origins.update(map(urls.origin, options.start_urls))
         self.headers = {name.title(): value for name, value in options.header}
         if options.auth:

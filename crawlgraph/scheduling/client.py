@@ -15,7 +15,6 @@ from crawlgraph.errors import CrawlgraphError, OptionError
 from crawlgraph.scheduling.job import OUTCOME, new_job_id, site_name
 from crawlgraph.scheduling.login import login_from_environment, own_login
 
-_THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
 _TIMEOUT = 60
 _POLL_SECONDS = 0.5
 _PATIENCE_SECONDS = 60
@@ -32,7 +31,7 @@ class Scrapyd:
             raise OptionError("Option scrapyd must be a URL such as http://127.0.0.1:6800.")
         self.url, self.project = url.rstrip("/"), project
         """Without the password that the address may hold."""
-        self.is_local = urls.host(url) in _THIS_MACHINE
+        self.is_local = urls.host(url) in urls.THIS_MACHINE
         login = requests.utils.get_auth_from_url(address)
         if not any(login):
             login = login_from_environment()
@@ -49,7 +48,7 @@ class Scrapyd:
                 f"{self.url}/{path}",
                 auth=self._login,
                 timeout=_TIMEOUT,
-                proxies={"no_proxy": ",".join(_THIS_MACHINE)} if self.is_local else None,
+                proxies={"no_proxy": ",".join(urls.THIS_MACHINE)} if self.is_local else None,
                 allow_redirects=False,
                 **sent,
             )
