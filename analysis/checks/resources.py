@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from analysis.metrics.blocking import GOOGLEBOT, blocked_among
+from analysis.metrics.blocking import blocked_among
 from analysis.metrics.indexability import indexable
 from analysis.metrics.locales import versions
 from analysis.metrics.private_hosts import private_hosts
@@ -16,8 +16,9 @@ from analysis.model.graph import Graph, Objects, cached
 from analysis.model.issues import HIGH, LOW, MEDIUM, Issue, Report, Severity, Trait
 from analysis.model.roles import LANDING_PAGES, Role
 from analysis.model.tickets import Action, OnePer, Priority, Ticket
-from crawlgraph.core import limits
+from crawlgraph.core import limits, statuses
 from crawlgraph.core.items import ResourceKind, State
+from crawlgraph.extraction.robots import GOOGLEBOT
 from crawlgraph.store.links import Mask
 
 REPORT = Report(
@@ -258,7 +259,7 @@ def _cases(graph: Graph) -> list[tuple[Issue, Mask, Objects | None]]:
     megabytes[size > HEAVY_IMAGE_BYTES] = [
         f"{it / 2**20:.1f} MB" for it in size[size > HEAVY_IMAGE_BYTES]
     ]
-    has_moved = np.isin(answers["status"], (301, 308)) & answers["final_url"].astype(bool)
+    has_moved = np.isin(answers["status"], statuses.PERMANENT) & answers["final_url"].astype(bool)
     lacks_words = found.is_undescribed & (size >= _SMALLEST_ILLUSTRATION_BYTES)
     return [
         (PRIVATE, is_loaded & private.astype(bool), private),

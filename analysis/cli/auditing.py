@@ -10,7 +10,6 @@ from analysis.cli.flags import crawl_file, flags, options_among, reports_folder
 from analysis.cli.group import fail_on, main
 from analysis.model.options import AnalysisOptions
 from crawlgraph.core.options import CrawlOptions
-from crawlgraph.errors import OptionError
 from crawlgraph.store.folder import newest_path, reports_of
 
 
@@ -69,6 +68,7 @@ def demo(out: Path | None, **given: object) -> None:
 
 
 def _audit(out: Path | None, given: Mapping[str, object]) -> None:
+    from analysis.output.folder import check_is_a_folder
     from analysis.results.audit import check_options
     from crawlgraph.importers.traffic import read_traffic
     from crawlgraph.spiders import runner
@@ -76,8 +76,8 @@ def _audit(out: Path | None, given: Mapping[str, object]) -> None:
     # A slip in these should not come to light only after a night's crawl.
     for path in check_options(options_among(AnalysisOptions, given))[0].traffic:
         read_traffic(path)
-    if out and out.exists() and not out.is_dir():
-        raise OptionError(f"{out} is a file. Give --out the name of a folder.")
+    if out:
+        check_is_a_folder(out)
     file = runner.crawl(options_among(CrawlOptions, given), "audit")
     _report(file, out, options_among(AnalysisOptions, given))
 

@@ -59,6 +59,11 @@ def flags(options: type[Any], *without: str) -> Callable[[F], F]:
     return decorate
 
 
+def only_flags(options: type[Any], *wanted: str) -> Callable[[F], F]:
+    """Return what `flags` does, for these options alone."""
+    return flags(options, *(name for name in declared(options) if name not in wanted))
+
+
 def options_among(options: type[Any], given: Mapping[str, object]) -> dict[str, object]:
     """Return those of a command's arguments that are options of this dataclass."""
     return {name: value for name, value in given.items() if name in declared(options)}

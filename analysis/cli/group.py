@@ -13,7 +13,7 @@ from crawlgraph.errors import CrawlgraphError
 if TYPE_CHECKING:
     from analysis.model.graph import Graph
 
-_FAILED_GATE = 3
+FAILED_GATE = 3
 
 
 class _Commands(click.Group):
@@ -49,4 +49,4 @@ def fail_on(failing: list[str], gates: list[str], *graphs: "Graph") -> None:
     check_can_judge(gates, *graphs)
     if failing:
         click.echo(f"Failing on: {', '.join(failing)}", err=True)
-        sys.exit(_FAILED_GATE)
+        sys.exit(FAILED_GATE)

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import click
 
-from analysis.cli.flags import PATH, flags
+from analysis.cli.flags import PATH, only_flags
 from analysis.cli.group import main
-from crawlgraph.core.declarations import declared
 from crawlgraph.core.options import CrawlOptions
 
 _WITHOUT_NETWORK = (
@@ -25,7 +24,7 @@ _WITHOUT_NETWORK = (
     metavar="URL",
     help="The root, or a bare host. By default, the home of the site with most pages.",
 )
-@flags(CrawlOptions, *(name for name in declared(CrawlOptions) if name not in _WITHOUT_NETWORK))
+@only_flags(CrawlOptions, *_WITHOUT_NETWORK)
 def import_(sources: tuple[Path, ...], db: Path, **given: object) -> None:
     """Make a crawl file from WARC files or Screaming Frog exports.
 

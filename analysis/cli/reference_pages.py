@@ -3,6 +3,7 @@
 import itertools
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -23,9 +24,9 @@ Every analysis option is also a keyword of [`analyze()`](python.md).
 | Exit status | Meaning |
 | --- | --- |
 | 0 | Done. A budget that was reached is done |
-| 1 | Failed, interrupted or got no page; or `--fail-on` was given a file that it cannot judge |
+| 1 | Failed, interrupted or got no page; or `--fail-on` or `redirects check` could not judge |
 | 2 | Wrong usage; nothing was requested |
-| 3 | `--fail-on` matched; the reports were written |"""
+| 3 | `--fail-on` matched, or a redirect failed; the reports were written |"""
 _ISSUES = """\
 These are the names in `issues.csv`, and the ones that `--fail-on` and `--ignore` take. Orphans and
 duplicates have a severity on each row, and their issue is no worse than its worst row. Those of
@@ -36,7 +37,7 @@ def _options() -> str:
     parts = ["# Commands and options", _GENERATED, _OPTIONS]
     described: dict[str | None, str] = {}
     places: dict[str | None, int] = {}
-    for name, command in sorted(main.commands.items(), key=lambda it: (it[0] != "audit", it[0])):
+    for name, command in sorted(_commands(main), key=lambda it: (it[0] != "audit", it[0])):
         purpose, _, example = (command.help or "").partition("Example:")
         usage = " ".join(command.collect_usage_pieces(click.Context(command)))
         parts += [f"## crawlgraph {name} {usage}", purpose.strip(), f"```\n{example.strip()}\n```"]
@@ -55,6 +56,14 @@ def _options() -> str:
         if shared:
             parts.append(" ".join(f"As for `{it}`: {_in_runs(shared[it])}." for it in shared))
     return "\n\n".join(parts) + "\n"
+
+
+def _commands(group: click.Group) -> Iterator[tuple[str, click.Command]]:
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            yield from ((f"{name} {within}", it) for within, it in _commands(command))
+        else:
+            yield name, command
 
 
 def _in_runs(flags: list[tuple[int, str]]) -> str:

@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 
 from analysis.fixes.fix import Fix, Words
 from analysis.fixes.wording import not_reported
-from analysis.metrics.blocking import GOOGLEBOT
 from analysis.metrics.facets import open_facets
 from analysis.metrics.indexability import indexable
 from analysis.metrics.named_canonicals import canonical_step
@@ -25,7 +24,7 @@ from analysis.model.issues import Issue
 from analysis.model.roles import LANDING_PAGES
 from analysis.model.tickets import Action, Priority
 from crawlgraph.core.text import counted
-from crawlgraph.extraction.robots import RobotsTxt
+from crawlgraph.extraction.robots import GOOGLEBOT, RobotsTxt
 from crawlgraph.store.links import Ints
 
 

@@ -9,13 +9,13 @@ import pandas as pd
 from analysis.checks.links import TO_HOME, TO_REDIRECT, TO_SOFT_404, TO_UNWRITTEN, TO_VARIANT
 from analysis.fixes.fix import Fix, priority_of
 from analysis.fixes.link_wording import OF_A_TOOL, link_words, redirect_words
-from analysis.fixes.successors import successors
 from analysis.metrics.indexability import is_dead
 from analysis.metrics.rank import rank_carried, ranking
 from analysis.metrics.redirects import redirect_chains, redirect_end
 from analysis.metrics.replaceable import better_target
 from analysis.metrics.roles.assign import has_role
 from analysis.metrics.soft_404s import is_soft_404
+from analysis.metrics.successors.by_address import successors
 from analysis.metrics.traffic import visits
 from analysis.metrics.unwritten import unwritten_page
 from analysis.metrics.wanted import is_in_a_menu
@@ -24,7 +24,7 @@ from analysis.model.issues import LOW, Issue
 from analysis.model.link_rows import POSITION_NAMES
 from analysis.model.roles import LANDING_PAGES, Role
 from analysis.model.tickets import Action
-from crawlgraph.core import urls
+from crawlgraph.core import statuses, urls
 from crawlgraph.core.items import Position
 from crawlgraph.store.links import Ints, Mask
 
@@ -104,15 +104,20 @@ def _remedy(graph: Graph, issue: Issue, url: int, anchor: str | None) -> tuple[A
     if lacks_a_scheme := _HOST_NAME.search(urls.path_and_query(graph.url[url])):
         return Action.REPAIR_LINK, f"https://{lacks_a_scheme[1]}"
     dead = unwritten_page(graph)[url] if issue is TO_UNWRITTEN else url
-    better = successors(graph).of(dead, anchor)
-    return (Action.REMOVE_LINK, None) if better == NONE else (Action.REPAIR_LINK, graph.url[better])
+    better = _successor(graph, dead, anchor)
+    return Action.REPAIR_LINK if better else Action.REMOVE_LINK, better
+
+
+def _successor(graph: Graph, dead: int, anchor: str = "") -> str | None:
+    match = successors(graph).of(graph.url[dead], anchor)
+    return None if match is None else graph.url[match.successor]
 
 
 def _reason(graph: Graph, issue: Issue, url: int) -> str:
     """What is wrong with a linked URL, following on from "It"."""
     end, hops = (it[url] for it in redirect_chains(graph))
     if issue is TO_REDIRECT:
-        how = "permanently" if graph.status[url] in (301, 308) else "for the time being"
+        how = "permanently" if graph.status[url] in statuses.PERMANENT else "for the time being"
         return f"redirects {how}" + (f", in {hops} steps" if hops > 1 else "")
     stated = {
         TO_VARIANT: "is a second URL for the same page",
@@ -131,12 +136,12 @@ def dead_url_fixes(graph: Graph, issue: Issue, rows: pd.DataFrame) -> Iterator[F
     """Yield a redirect for each dead URL that has visitors. Mending links does nothing for them."""
     clicks = visits(graph, landed=True)
     for url, severity in zip(graph.numbers_at(rows["url"]).tolist(), rows["severity"], strict=True):
-        better, pages = successors(graph).of(url, ""), np.array([url], np.int32)
+        pages = np.array([url], np.int32)
         yield Fix(
             Action.ADD_REDIRECT,
             issue,
             priority_of(graph, issue, severity, pages[clicks[pages] > 0]),
-            [(graph.url[url], None if better == NONE else graph.url[better])],
+            [(graph.url[url], _successor(graph, url))],
             0.0,
             pages,
             clicks[url],

@@ -5,10 +5,8 @@ import numpy as np
 from analysis.model.graph import Graph, Objects, cached
 from crawlgraph.core import urls
 from crawlgraph.core.items import State
-from crawlgraph.extraction.robots import RobotsTxt
+from crawlgraph.extraction.robots import GOOGLEBOT, RobotsTxt
 from crawlgraph.store.links import Mask
-
-GOOGLEBOT = "Googlebot"
 
 
 @cached

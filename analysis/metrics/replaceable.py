@@ -16,12 +16,11 @@ from analysis.metrics.similarity.duplicates import merges_into
 from analysis.metrics.similarity.texts import texts
 from analysis.metrics.soft_404s import is_soft_404
 from analysis.model.graph import NONE, Graph, cached, chain_ends, look_up, numbers
-from analysis.model.url_spelling import locale_and_rest, meaningful_parameters, stem
-from crawlgraph.core import text, urls
+from analysis.model.url_spelling import HOME_PATHS, locale_and_rest, meaningful_parameters, stem
+from crawlgraph.core import statuses, text, urls
 from crawlgraph.core.items import Reason
 from crawlgraph.store.links import Ints, Mask
 
-_PERMANENT = (301, 308)
 _AFFILIATE = re.compile(
     "go|goto|out|r|ref|refer(ral)?|recommends?|aff(iliates?)?|invite|click|track|discount|coupon"
 )
@@ -32,7 +31,6 @@ _VIEW = re.compile(
     "sort(by|ed)?|order(by)?|filter|view|print(able)?|amp|m|mobile|page|size|colou?r|currency|lang"
 )
 _MARKS_A_COPY = re.compile("old|new|copy|dup(licate)?|alt|alias|legacy")
-_HOME: tuple[list[str], ...] = ([], ["home"], ["homepage"], ["start"])
 
 
 def _dropped_parameters(url: str, other: str) -> set[str]:
@@ -62,7 +60,7 @@ def _is_a_move(graph: Graph, number: int, end_number: int) -> bool:
     if asks_to_come_back or _is_affiliated(here) or _is_a_login(graph, end_number):
         return False
     # A redirect to the home page hides that a page is gone; it names no replacement.
-    return (bool(there) or here in _HOME) and all(map(_NAMES_THE_PAGE.fullmatch, dropped))
+    return (bool(there) or here in HOME_PATHS) and all(map(_NAMES_THE_PAGE.fullmatch, dropped))
 
 
 def _is_the_same_page(graph: Graph, variant: int) -> bool:
@@ -75,7 +73,7 @@ def _is_the_same_page(graph: Graph, variant: int) -> bool:
     if here == there:
         return True
     if not (here and there):
-        return here in _HOME
+        return here in HOME_PATHS
     own = [
         part
         for before, part in zip(["", *here], here, strict=False)
@@ -115,7 +113,7 @@ def better_target(graph: Graph) -> Ints:
     """Return, for each URL, the indexable page that a link could name instead, or NONE."""
     # A hop has a detail if it leads to a place within a page, which the stored URL lacks.
     is_a_hop = (
-        np.isin(graph.status, _PERMANENT)
+        np.isin(graph.status, statuses.PERMANENT)
         & (graph.reason != Reason.COOKIE)
         & ~graph.column("detail").astype(bool)
     )
@@ -142,7 +140,7 @@ def has_moved(graph: Graph) -> Mask:
 def is_sent_home(graph: Graph) -> Mask:
     """Return the mask of the URLs of pages that now redirect to a home page, for good."""
     end = redirect_end(graph)
-    sent = graph.internal & np.isin(graph.status, _PERMANENT) & np.isin(end, roots(graph))
+    sent = graph.internal & np.isin(graph.status, statuses.PERMANENT) & np.isin(end, roots(graph))
     sent &= ~has_moved(graph)
     sent[sent] = [_was_a_page(graph.url[it], graph.url[end[it]]) for it in numbers(sent).tolist()]
     return sent
@@ -151,4 +149,4 @@ def is_sent_home(graph: Graph) -> Mask:
 def _was_a_page(url: str, home: str) -> bool:
     parts = locale_and_rest(url)[1]
     is_a_tool = _is_affiliated(parts) or has_a_utility_path(url) or "?" in url
-    return parts not in (*_HOME, locale_and_rest(home)[1]) and not is_a_tool
+    return parts not in (*HOME_PATHS, locale_and_rest(home)[1]) and not is_a_tool

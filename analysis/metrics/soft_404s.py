@@ -1,6 +1,7 @@
 """Pages that answer 200 but say that there is no page."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import unquote
 
 import numpy as np
@@ -75,6 +76,13 @@ def says_not_found(graph: Graph) -> Mask:
     for names in (graph.title, graph.column("h1")):
         says[read] |= _matches(names[read].tolist(), _WORDING)
     return says | _says_nothing_else(graph)
+
+
+def are_worded_as_errors(names: Sequence[Sequence[str]], word_counts: Sequence[int]) -> Mask:
+    """Return which pages outside a crawl are short, and have an error for a title or an H1."""
+    page = np.repeat(np.arange(len(names)), list(map(len, names)) or 0)
+    worded = page[_matches([it for its in names for it in its], _WORDING)]
+    return np.isin(np.arange(len(names)), worded) & (np.array(word_counts) < _SHORT)
 
 
 def _matches(phrases: list[str], wording: str) -> Mask:

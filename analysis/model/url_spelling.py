@@ -14,6 +14,8 @@ _TRACKING = re.compile(
 )
 _NO_PART = re.compile(r"(?:/index|/default)?\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi)/?$")
 _LOCALE = re.compile(r"(?!go$)[a-z]{2}(?:[-_][a-z]{2,4})?")
+HOME_PATHS: tuple[list[str], ...] = ([], ["home"], ["homepage"], ["start"])
+"""The stems that name a home page."""
 _PRINT = re.compile(r"(?<![a-z])print(able|er|view|version|friendly)?(?![a-z])", re.IGNORECASE)
 
 
@@ -32,6 +34,11 @@ def meaningful_parameters(url: str) -> set[tuple[str, str]]:
     """Return the query's names and values, without those for tracking."""
     pairs = parse_qsl(url.partition("?")[2], keep_blank_values=True) if "?" in url else []
     return {pair for pair in pairs if not _TRACKING.fullmatch(pair[0])}
+
+
+def is_a_home_page(url: str) -> bool:
+    """Return whether the URL is spelled as the home page of a site is."""
+    return stem(url) in HOME_PATHS and not meaningful_parameters(url)
 
 
 def without_tracking(url: str) -> str:

@@ -13,7 +13,7 @@ import pandas as pd
 
 from analysis.output.csv import write_csv
 from crawlgraph.core.files import digest_of, file_errors
-from crawlgraph.errors import CrawlgraphError
+from crawlgraph.errors import CrawlgraphError, OptionError
 from crawlgraph.store.metadata import CrawlMetadata
 
 logger = logging.getLogger(__name__)
@@ -22,6 +22,12 @@ LEDGER = ".crawlgraph-reports.json"
 """In a folder of reports: by command, the crawl, and the digest of each file that it wrote."""
 
 Content = pd.DataFrame | Mapping[str, Any] | str | bytes
+
+
+def check_is_a_folder(out: Path) -> None:
+    """Raise OptionError if a file stands where reports are to go, before any request is made."""
+    if out.exists() and not out.is_dir():
+        raise OptionError(f"{out} is a file. Give --out the name of a folder.")
 
 
 @contextmanager

@@ -252,6 +252,8 @@ class Document:
     resources: Annotated[list[ResourceUse], Stored.ELSEWHERE] = field(default_factory=list)
     markup_faults: list[tuple[str, str, MarkupFault, str]] = field(default_factory=list)
     """Each is a type of structured data, its property, the fault, and the value."""
+    identifiers: list[str] = field(default_factory=list)
+    """The SKUs and the like of what the page is about, by its structured data."""
     has_scripts: bool = False
     has_viewport: bool = False
     open_graph: str | None = None

@@ -50,6 +50,11 @@ def _address(url: str) -> tuple[str, str]:
     return host.removeprefix("www."), "" if port in ("80", "443") else port
 
 
+def host_of_site(url: str) -> str:
+    """Return what the URLs of one `Site` share: the host without `www`, and an unusual port."""
+    return ":".join(filter(None, _address(url)))
+
+
 def twins_of(root: str) -> list[str]:
     """Return the root as people also type it: with http, and with or without `www`."""
     (host, port), scheme = urls.host_and_port(root), root.partition(":")[0]

@@ -5,3 +5,6 @@ OK = (200, 203)
 
 OK_SQL = f"({', '.join(map(str, OK))})"
 """The same, to follow `status IN`."""
+
+PERMANENT = (301, 308)
+"""The redirects that pass a URL's place in search results on to their target."""

@@ -44,12 +44,17 @@ def words(text: str) -> list[str]:
 
     Each Han, kana or Thai character is a word. Only the first `COMPARED_CHARACTERS` are read.
     """
+    return spaced_words(text).split()
+
+
+def spaced_words(text: str) -> str:
+    """Return the `words` of a text as one string, with one or more spaces between them."""
     spaced = (
         text[: limits.COMPARED_CHARACTERS].lower().encode().translate(_ASCII_BOUNDARIES).decode()
     )
     if not spaced.isascii():
         spaced = _OTHER_SCRIPTS.sub(lambda run: run[0].translate(_BOUNDARIES), spaced)
-    return spaced.split()
+    return spaced
 
 
 def count_words(text: str) -> int:

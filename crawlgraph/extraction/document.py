@@ -15,7 +15,7 @@ from crawlgraph.extraction.main_text import content_holders, main_text
 from crawlgraph.extraction.positions import marked_parts
 from crawlgraph.extraction.resources import read_resources
 from crawlgraph.extraction.rich_results import markup_faults, named_urls
-from crawlgraph.extraction.structured_data import read_structured_data
+from crawlgraph.extraction.structured_data import identifiers, read_structured_data
 from crawlgraph.extraction.tree import Tree
 
 _WITHOUT_ALT = (
@@ -43,6 +43,7 @@ def read_document(
     data = read_structured_data(dom)
     document.structured_data, document.invalid_json_ld = data.types, data.invalid_json_ld
     document.markup_faults = markup_faults(data)[:_MOST_EXAMPLES]
+    document.identifiers = identifiers(data)[:_MOST_EXAMPLES]
     document.has_scripts = any(map(_is_a_program, dom.select("script")))
     document.images_without_alt = _sources(tree, _WITHOUT_ALT)
     if tree.url.startswith("https:"):

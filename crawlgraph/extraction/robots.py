@@ -6,6 +6,8 @@ from protego import Protego
 
 from crawlgraph.core import limits
 
+GOOGLEBOT = "Googlebot"
+
 _AGENT_LINE = re.compile(r"(user-agent[ \t]*:[ \t]*)([a-z][a-z_-]*)", re.IGNORECASE)
 _BYTE_ORDER_MARK = re.compile(rb"^\xef(?:\xbb\xbf?)?")
 

@@ -14,6 +14,11 @@ Thing = dict[str, list[Any]]
 
 _VOCABULARY = re.compile(r"^(?:https?://(?:www\.)?schema\.org/|schema:)")
 _MARKED_UP = 'script[type^="application/ld+json" i], [itemtype], [typeof]'
+_IDENTIFIERS = frozenset(
+    ["sku", "mpn", "isbn", "productID", "productGroupID", "gtin"]
+    + [f"gtin{digits}" for digits in (8, 12, 13, 14)]
+)
+_LONGEST_IDENTIFIER = 100
 
 
 @dataclass
@@ -58,6 +63,14 @@ def things_in(thing: Thing, name: str) -> list[Thing]:
 def texts_in(thing: Thing, name: str) -> list[str]:
     """Return the values of a property that are texts or numbers."""
     return [value for value in thing.get(name, ()) if isinstance(value, str)]
+
+
+def identifiers(data: StructuredData) -> list[str]:
+    """Return the codes of the page's subject. A page of several such things is a list of them."""
+    subjects = [it for it in data.top_level if it.keys() & _IDENTIFIERS]
+    codes = {code for it in subjects for name in _IDENTIFIERS for code in texts_in(it, name)}
+    is_a_list = len({name for it in subjects for name in texts_in(it, "name")}) > 1
+    return [] if is_a_list else sorted(it[:_LONGEST_IDENTIFIER] for it in codes)
 
 
 def _microdata(dom: Document) -> list[MicrodataItem]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from crawlgraph.core import limits, text, urls
+from crawlgraph.core import limits, statuses, text, urls
 from crawlgraph.core.items import Document, PageItem, Reason
 from crawlgraph.fetching.request_options import FetchError
 from crawlgraph.fetching.site_access import SiteAccess
@@ -120,7 +120,9 @@ class HealthProbe:
             return Trouble(f"{now} answers with a bot challenge")
         if target := page.redirect_to:
             # A login takes the way back in its query, or is reached by a temporary redirect.
-            has_moved = target == self._root or (result.status in (301, 308) and "?" not in target)
+            has_moved = target == self._root or (
+                result.status in statuses.PERMANENT and "?" not in target
+            )
             return Trouble(f"{now} redirects to {target}", is_gone=has_moved)
         if page.document:
             twin = self._replaced_by(url, page.document)

@@ -11,9 +11,11 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
 from crawlgraph.crawl.session import CrawlSession, session_of
+from crawlgraph.crawl.tracing import Tracing
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.extraction.parse_pool import relax_collector
 from crawlgraph.spiders.site import SiteSpider
+from crawlgraph.spiders.tracer import TracerSpider
 from crawlgraph.spiders.worker import WorkerSpider
 
 logger = logging.getLogger(__name__)
@@ -29,6 +31,15 @@ def work(given: Mapping[str, object], process: AsyncCrawlerProcess | None = None
     """Be a worker until a signal comes."""
     process = process or _process()
     _run_to_end(process, process.create_crawler(WorkerSpider), given)
+
+
+def trace(tracing: Tracing, given: Mapping[str, object]) -> None:
+    """Fill in the chains of a tracing, with these crawl options, unless a signal comes."""
+    process = _process()
+    crawler = process.create_crawler(TracerSpider)
+    _run_to_end(process, crawler, {**given, "tracing": tracing})
+    if isinstance(crawler.spider, TracerSpider) and crawler.spider.failure:
+        raise crawler.spider.failure
 
 
 def _process() -> AsyncCrawlerProcess:

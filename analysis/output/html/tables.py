@@ -20,7 +20,7 @@ _LONGEST_LINK = 1_000
 _SHARES = ("gain", "share", "rank_share", "pagerank", "wasted_rank")
 _HOLD_URLS = (
     *("url", "source", "target", "final_url", "keep", "closest", "replacement", "alternate"),
-    *("example", "link"),
+    *("example", "link", "old_url", "expected"),
 )
 
 

@@ -1,4 +1,4 @@
-"""The likeliest replacement for a dead URL. Where the evidence is weak, there is none."""
+"""The successor of a URL whose page was never read. Where the evidence is weak, there is none."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from analysis.metrics.roles.assign import has_role
-from analysis.metrics.similarity.duplicates import distinct
+from analysis.metrics.similarity.duplicates import merges_into
+from analysis.metrics.successors.candidates import can_succeed
+from analysis.metrics.successors.identifiers import codes_in, declared_codes, pages_by_code
+from analysis.metrics.successors.match import Confidence, Match
 from analysis.model.graph import NONE, Graph, cached, numbers
 from analysis.model.roles import LANDING_PAGES
 from analysis.model.url_spelling import locale_and_rest, meaningful_parameters
@@ -32,7 +35,7 @@ def _place(url: str) -> _Place:
 
 
 class Successors:
-    """Finds the page that replaced a dead URL, by its slug, its anchor or a misspelling."""
+    """Finds the page that replaced a URL, by its slug, a name, an identifier or a misspelling."""
 
     def __init__(self, graph: Graph):
         self._graph = graph
@@ -40,8 +43,10 @@ class Successors:
 
     @cached_property
     def _places(self) -> dict[int, _Place]:
-        pages = numbers(distinct(self._graph) & has_role(self._graph, *LANDING_PAGES)).tolist()
-        return {page: place for page in pages if (place := _place(self._graph.url[page]))[1]}
+        graph = self._graph
+        is_fit = can_succeed(graph) & (merges_into(graph) == NONE) & has_role(graph, *LANDING_PAGES)
+        pages = numbers(is_fit & ~graph.is_root).tolist()
+        return {page: place for page in pages if (place := _place(graph.url[page]))[1]}
 
     @cached_property
     def _index(self) -> dict[tuple[str, str, object], list[int]]:
@@ -54,27 +59,39 @@ class Successors:
                 index[locale, *key].append(page)
         return dict(index)
 
-    def of(self, dead: int, anchor: str) -> int:
-        """Return the number of the page that a link with this anchor probably meant, or NONE."""
+    @cached_property
+    def _by_code(self) -> dict[str, list[int]]:
+        url, declared = self._graph.url, declared_codes(self._graph, self._places)
+        return pages_by_code(
+            {it: codes_in(url[it]) | declared.get(it, set()) for it in self._places}
+        )
+
+    def of(self, url: str, name: str = "") -> Match | None:
+        """Return the page that a URL probably meant. `name` is its anchor or its old heading."""
         graph = self._graph
-        (locale, path), query = _place(graph.url[dead]), meaningful_parameters(graph.url[dead])
-        named = self._index.get((locale, "name", anchor.casefold()), [])
+        (locale, path), query = _place(url), meaningful_parameters(url)
+        named = self._index.get((locale, "name", name.casefold()), [])
         slug = path[-1] if path else ""
         same_slug = [
             page
             for page in self._index.get((locale, "slug", slug), [])
             if meaningful_parameters(graph.url[page]) == query
         ]
-        if same := [page for page in same_slug if self._places[page][1] == path]:
-            return min(same, key=graph.tie_break.__getitem__)
-        moved = [page for page in same_slug if _may_have_moved(path, self._places[page][1])]
-        for candidates in ([it for it in same_slug if it in named], moved, named):
+        same_path = [page for page in same_slug if self._places[page][1] == path]
+        with_code = {page for code in codes_in(url) for page in self._by_code.get(code, ())}
+        for evidence, candidates in {
+            "same path": sorted(same_path, key=graph.tie_break.__getitem__)[:1],
+            "same slug and name": [it for it in same_slug if it in named],
+            "same slug": [it for it in same_slug if _may_have_moved(path, self._places[it][1])],
+            "same name": named,
+            "same identifier": [it for it in with_code if self._places[it][0] == locale],
+        }.items():
             if len(candidates) == 1:
-                return candidates[0]
+                return Match(candidates[0], Confidence.LIKELY, evidence)
+        siblings = [] if query else self._index.get((locale, "folder", path[:-1]), [])
+        page = self._misspelled(slug, siblings)
         return (
-            NONE
-            if query
-            else self._misspelled(slug, self._index.get((locale, "folder", path[:-1]), []))
+            None if page == NONE else Match(page, Confidence.LIKELY, "same slug but for a letter")
         )
 
     def _misspelled(self, slug: str, siblings: list[int]) -> int:

@@ -1,0 +1,1 @@
+"""The files and the words of the `redirects` commands."""
