@@ -73,19 +73,45 @@ def html_of(shape: Shape, page: int, count: int) -> str:
     return f"<title>Page {page}</title><nav>{menu}</nav><main><p>{text}</p>{own}</main>"
 
 
-def built(name: str, count: int, folder: Path) -> Path:
-    """The file is kept, since building it takes about a second for each thousand pages."""
-    path = folder / f"{name}-{count}.db"
+def opaque_path_of(page: int) -> str:
+    return f"/{''.join(random.Random(-page).choices('qrstuvwxyz', k=16))}" if page else "/"
+
+
+def is_replaced(page: int) -> bool:
+    return page % 10 == 9
+
+
+def _relaunched(shape: Shape) -> Shape:
+    """Each page has a new first tenth of its text, and every tenth page a new text altogether."""
+
+    def edited(page: int, count: int) -> tuple[str, list[int], list[int]]:
+        text, menu, own = shape(page, count)
+        new = shape(count + page, count)[0]
+        cut = len(text) // (1 if is_replaced(page) else 10)
+        return new[:cut] + text[cut:], menu, own
+
+    return edited
+
+
+def built(name: str, count: int, folder: Path, is_relaunched: bool = False) -> Path:
+    """The file is kept, since building it takes about a second for each thousand pages.
+
+    A relaunched site has other URLs and titles, and edited texts.
+    """
+    path = folder / f"{name}-{count}{'-relaunched' * is_relaunched}.db"
     if not path.exists():
         (draft := path.with_suffix(".draft")).unlink(missing_ok=True)
-        _build(SHAPES[name], count, draft)
+        _build(SHAPES[name], count, draft, is_relaunched)
         draft.replace(path)
     return path
 
 
-def _build(shape: Shape, count: int, path: Path) -> None:
+def _build(shape: Shape, count: int, path: Path, is_relaunched: bool) -> None:
     relax_collector()
-    urls = [ROOT + path_of(page)[1:] for page in range(count)]
+    paths = list(map(opaque_path_of if is_relaunched else path_of, range(count)))
+    urls = [ROOT + it[1:] for it in paths]
+    names = [it[1:] if is_relaunched else f"Page {page}" for page, it in enumerate(paths)]
+    shape = _relaunched(shape) if is_relaunched else shape
     file = CrawlFile(path)
     file.begin()
     table = UrlTable(file.connection, lambda _: True, check_external=False)
@@ -94,12 +120,12 @@ def _build(shape: Shape, count: int, path: Path) -> None:
     for page, url in enumerate(urls):
         text, menu, own = shape(page, count)
         links = [
-            Link(urls[target], f"Page {target}", "", position, False)
+            Link(urls[target], names[target], "", position, False)
             for position, targets in ((Position.NAV, menu), (Position.CONTENT, own))
             for target in targets
         ]
         item = PageItem(url, State.FETCHED, status=200, fingerprint=fingerprint(text))
-        item.document = Document(text, title=f"Page {page}", h1=f"Page {page}", h1_count=1)
+        item.document = Document(text, title=names[page], h1=names[page], h1_count=1)
         writer.save(item, LinksItem(url, links))
         if page % 10_000 == 0:
             file.commit()

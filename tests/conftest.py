@@ -52,7 +52,7 @@ def cli(tmp_path):
 
     def start(*arguments, exits=0, env=()):
         done = run(cli_command(*arguments), tmp_path, env)
-        assert done.returncode == exits, done.stderr
+        assert done.returncode == exits, done.stderr or done.stdout
         assert "Traceback" not in done.stderr, done.stderr
         return done
 

@@ -148,14 +148,10 @@ class _Sheet:
         thousands = thousands_mark(clicks, (cell for _, cells in self.body for cell in cells))
         rows = []
         for (line, cells), *its in zip(self.body, old, new, confidence, clicks, strict=True):
+            if not (any(map(as_href, cells)) or all(its[:2])):
+                continue  # It is a heading or a total.
             try:
-                # A row without any URL is a heading or a total.
-                if (
-                    (its[1].strip("0123456789") and not its[0])
-                    or any(map(as_href, cells))
-                    or (its[0] and its[1])
-                ):
-                    rows.append(_row(line, base, thousands, *its))
+                rows.append(_row(line, base, thousands, *its))
             except ValueError as error:
                 raise OptionError(f"{self._path}, line {line}: {error}.") from None
         return rows

@@ -63,6 +63,7 @@ def _scores(pairs: pd.DataFrame) -> Floats:
     # A page may have been given another title and path, and other sentences.
     score = np.fmax(score, _FOR_THE_TEXT_ALONE * pairs["text"].to_numpy())
     score += _FOR_A_CODE * pairs["code"].notna().to_numpy()
+    score += _FOR_A_CODE * pairs["is_code_declared"].to_numpy()
     score += _FOR_THE_SAME_PATH * pairs["same_path"].to_numpy()
     for name, kept in _KEPT_DESPITE.items():
         score[pairs[name]] *= kept
@@ -93,11 +94,12 @@ def _lead(pairs: pd.DataFrame, is_chosen: Mask, name: str) -> "pd.Series[float]"
 
 
 def _is_sure(pairs: pd.DataFrame, is_chosen: Mask) -> Mask:
-    """Two kinds of evidence must agree, unless the text is like that of no other page."""
+    """Two kinds of evidence must agree, but for a declared code or a text like no other."""
     text, name = pairs["text"], pairs["name"]
     has_key = pairs["code"].notna() | pairs["same_path"]
     agree = (name >= _SAME) & (text >= _RELATED)
     agree |= has_key & ((name >= _MUCH_THE_SAME) | (text >= _MUCH_THE_SAME))
+    agree |= pairs["is_code_declared"]
     is_unmistakable = (text >= _MUCH_THE_SAME) & (_lead(pairs, is_chosen, "text") >= _STANDS_OUT)
     is_clear = _lead(pairs, is_chosen, "score") >= _CLEAR_LEAD
     is_at_odds = pairs["other_language"] | pairs["other_code"]

@@ -35,7 +35,8 @@ def candidate_pairs(old: Pages, new: Pages) -> pd.DataFrame:
 
     `words`, `phrases`, `name` and `path` are similarities from 0 to 1, or NaN where a page has
     nothing to compare. `code` is an identifier that both have, or None. The rest are true or false:
-    `same_path`, `other_code`, `other_language`, `other_region` and `other_role`.
+    `same_path`, `is_code_declared` (in the markup of both, not only in a URL), `other_code`,
+    `other_language`, `other_region` and `other_role`.
     """
     similarities = _similarities(old, new)
     paths = [np.array(list(map(_path, graph.url[pages])), object) for graph, pages in (old, new)]
@@ -59,6 +60,7 @@ def candidate_pairs(old: Pages, new: Pages) -> pd.DataFrame:
         **{name: it.cosines(one, other) for name, it in similarities.items()},
         code=pd.Series(code, dtype=object),
         same_path=paths[0][one] == paths[1][other],
+        is_code_declared=declares[0] & declares[1] & code.astype(bool),
         other_code=declares[0] & declares[1] & ~code.astype(bool),
         other_language=_differ(*of_both(meant_language)),
         other_region=_differ(*of_both(_region)),

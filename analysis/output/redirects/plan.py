@@ -45,10 +45,10 @@ def plan_in_words(plan: RedirectPlan) -> list[str]:
     is_sure = table["confidence"] == Confidence.SURE
     stays = is_sure & (table["old_url"] == table["new_url"])
     kinds = {
-        "stay where they are": stays,
-        "have a sure successor": is_sure & ~stays,
-        "have a likely one: review these": table["confidence"] == Confidence.LIKELY,
-        "have none: give each its listing or 410": table["confidence"] == Confidence.NONE,
+        "unchanged": stays,
+        "with a sure successor": is_sure & ~stays,
+        "with a likely one: review these": table["confidence"] == Confidence.LIKELY,
+        "with none: give each its listing or 410": table["confidence"] == Confidence.NONE,
     }
     lines = [f"Of {counted(len(table), 'old URL')}:"]
     lines += [

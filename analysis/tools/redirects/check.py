@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.model.url_spelling import without_tracking
+from analysis.tools.redirects.chains import without_chains
 from analysis.tools.redirects.problems import GONE, Judge, Problem
 from crawlgraph.core import urls
 from crawlgraph.core.site import host_of_site
@@ -49,6 +51,8 @@ def check_redirects(
     origin = staging or Counter(urls.origin(it.old) for it in rows).most_common(1)[0][0]
     if origin == NO_HOST:
         raise OptionError(f"{path} has paths without a host. Say where they are, with --site URL.")
+    with suppress(OptionError):  # Where the map loops, the check shows what the server makes of it.
+        rows = without_chains(rows)
     clicks = _clicks(rows, traffic)
     named = [f"{origin}/", *(url for it in rows for url in (it.old, it.new) if url)]
     tracing = Tracing([it.old for it in rows], set(map(host_of_site, named)), staging)

@@ -7,11 +7,12 @@ from urllib.parse import quote
 
 from analysis.model.url_spelling import is_a_home_page
 from analysis.tools.redirects.addresses import Address, address_of
+from analysis.tools.redirects.chains import by_address, stays, without_chains
 from analysis.tools.redirects.folder_moves import FolderMove, folder_moves, folders_of
 from analysis.tools.redirects.known_urls import KnownUrls
 from crawlgraph.core import urls
+from crawlgraph.core.site import host_of_site
 from crawlgraph.core.text import counted
-from crawlgraph.errors import OptionError
 from crawlgraph.importers.redirect_map import NO_HOST, MapRow, shown
 
 _LONGEST_ROW = 2_000
@@ -52,13 +53,8 @@ class HostRules:
 class RuleSet:
     """The rules for a map, and a sentence on each thing in it that needs a second look."""
 
-    hosts: list[HostRules] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def note(self, rows: Sequence[MapRow], what: str) -> None:
-        if rows:
-            such_as = f"{shown(rows[0].old)[:100]} on line {rows[0].line}"
-            self.notes.append(f"{what}: {counted(len(rows), 'row')}, such as {such_as}.")
+    hosts: list[HostRules]
+    notes: list[str]
 
 
 def rules_for(rows: Sequence[MapRow], known: KnownUrls | None = None) -> RuleSet:
@@ -66,106 +62,88 @@ def rules_for(rows: Sequence[MapRow], known: KnownUrls | None = None) -> RuleSet
 
     Rows become patterns only with the `known` URLs of both sites.
     """
-    result = RuleSet()
-    stays = [it for it in rows if it.new and address_of(it.new) == address_of(it.old)]
-    result.note(
-        [it for it in stays if it.new and it.new.partition("#")[0] != it.old],
-        "No rule for a change of scheme, www or spelling alone, which is the server's own setting",
-    )
-    is_too_long = [it for it in rows if max(len(it.old), len(it.new or "")) > _LONGEST_ROW]
-    result.note(is_too_long, f"No rule for a URL of over {_LONGEST_ROW:,} characters")
-    left_out = {*stays, *is_too_long}
-    ruled = _by_address(it for it in rows if (it.new or it.is_gone) and it not in left_out)
-    ends = _final_targets(ruled)
-    result.note(
-        [it for at, it in ruled.items() if ends[at] != it.new],
-        "Sent straight to the end of a chain",
-    )
-    result.note(
-        [
-            it
-            for at, it in ruled.items()
-            if is_a_home_page(ends[at] or it.old) > is_a_home_page(it.old)
-        ],
-        "Search engines take a redirect to the home page for an error",
-    )
-    result.note(
-        [it for it in ruled.values() if "%2F" in urls.path(it.old)],
-        "Apache needs AllowEncodedSlashes On for a path with %2F",
-    )
-    named = [*(it.old for it in rows), *filter(None, ends.values()), *(known.new if known else ())]
+    final = without_chains(rows)
+    ruled = by_address(it for it in final if not _is_too_long(it))
+    named = [
+        *(url for it in final for url in (it.old, it.new) if url),
+        *(known.new if known else ()),
+    ]
     spared: dict[str, dict[Address, str]] = defaultdict(dict)
     for url in named:
         if (address := address_of(url)) not in ruled:
             spared[address.host][address] = url
-    for number, host in enumerate(sorted({it.host for it in ruled}), 1):
-        own = {at: (it.old, ends[at]) for at, it in ruled.items() if at.host == host}
-        result.hosts.append(HostRules(host, number, spared=set(spared[host])))
-        _fill(result.hosts[-1], own, spared[host], known)
-    return result
-
-
-def _by_address(rows: Iterable[MapRow]) -> dict[Address, MapRow]:
-    found: dict[Address, MapRow] = {}
-    for row in rows:
-        first = found.setdefault(address_of(row.old), row)
-        if first.new != row.new and not (
-            first.new and row.new and address_of(first.new) == address_of(row.new)
-        ):
-            raise OptionError(
-                f"Lines {first.line} and {row.line} of the map have different targets for "
-                f"{shown(first.old)} and {shown(row.old)}, which are one URL to a server's rules. "
-                "Keep one of them."
+    own: dict[str, dict[Address, MapRow]] = defaultdict(dict)
+    for address, row in sorted(ruled.items()):
+        own[address.host][address] = row
+    hosts = []
+    for number, (host, its_rows) in enumerate(own.items(), 1):
+        patterns = _patterns(host, its_rows.values(), spared[host].values(), known) if known else []
+        hosts.append(
+            HostRules(
+                host, number, _rules(its_rows, spared[host], patterns), patterns, set(spared[host])
             )
-    return found
-
-
-def _final_targets(ruled: dict[Address, MapRow]) -> dict[Address, str | None]:
-    """Where each row leads in the end, or None if that is a URL that is gone."""
-    ends: dict[Address, str | None] = {}
-    for start in ruled:
-        at = start
-        passed: dict[Address, MapRow] = {}
-        while at in ruled and at not in ends:
-            if at in passed:
-                lines = ", ".join(str(it.line) for it in list(passed.values())[:10])
-                raise OptionError(
-                    f"The map leads round in a loop from {shown(ruled[start].old)}, by lines "
-                    f"{lines}. Give one of those rows another target."
-                )
-            row = passed[at] = ruled[at]
-            if row.new and address_of(row.new) in ruled:
-                at = address_of(row.new)
-            else:
-                ends[at] = row.new
-        ends |= dict.fromkeys(passed, ends[at])
-    return ends
-
-
-def _fill(
-    result: HostRules,
-    rows: dict[Address, tuple[str, str | None]],
-    spared: dict[Address, str],
-    known: KnownUrls | None,
-) -> None:
-    """Add the rules and patterns for these rows, each of which is a URL and its target."""
-    folders = set()
-    if known:
-        targets = dict(rows.values()) | dict.fromkeys(spared.values())
-        others = (
-            it for it in known.old if it not in targets and address_of(it).host == result.host
         )
-        origin = urls.origin(next(iter(targets)))
-        for move in folder_moves(targets, others, {it.partition("?")[0] for it in known.new}):
-            result.patterns.append(move._replace(new=_as_target(move.new, origin)))
-            folders.add(move.old)
-    has_a_spared_query = {it.path for it in spared if it.query}
-    for address, (url, target) in sorted(rows.items()):
-        if folders.isdisjoint(folders_of(url)):
-            is_wide = not address.query and address.path not in has_a_spared_query
-            result.rules.append(
-                Rule(url, address, target and _as_target(target, urls.origin(url)), is_wide)
-            )
+    return RuleSet(hosts, _notes(rows, final))
+
+
+def _is_too_long(row: MapRow) -> bool:
+    return max(len(row.old), len(row.new or "")) > _LONGEST_ROW
+
+
+def _notes(given: Sequence[MapRow], final: Sequence[MapRow]) -> list[str]:
+    moving = [it for it in final if it.new and it.new.partition("#")[0] != it.old]
+    cases = {
+        "Sent straight to the end of a chain": [
+            it for it, now in zip(given, final, strict=True) if it != now
+        ],
+        "Sent to the home page, which search engines take for an error": [
+            it for it in moving if is_a_home_page(it.new or "") and not is_a_home_page(it.old)
+        ],
+        "No rule for a change of scheme, www or spelling, which is the server's own setting": list(
+            filter(stays, moving)
+        ),
+        f"No rule for a URL of over {_LONGEST_ROW:,} characters": list(
+            filter(_is_too_long, moving)
+        ),
+        "Apache needs AllowEncodedSlashes On for %2F in a path": [
+            it for it in moving if "%2F" in urls.path(it.old)
+        ],
+    }
+    return [
+        f"{what}: {counted(len(rows), 'row')}, such as "
+        f"{shown(rows[0].old)[:100]} on line {rows[0].line}."
+        for what, rows in cases.items()
+        if rows
+    ]
+
+
+def _patterns(
+    host: str, rows: Iterable[MapRow], spared: Iterable[str], known: KnownUrls
+) -> list[FolderMove]:
+    targets = {it.old: it.new for it in rows} | dict.fromkeys(spared)
+    others = (it for it in known.old if it not in targets and host_of_site(it) == host)
+    moves = folder_moves(targets, others, {it.partition("?")[0] for it in known.new})
+    origin = urls.origin(next(iter(targets)))
+    return [it._replace(new=_as_target(it.new, origin)) for it in moves]
+
+
+def _rules(
+    rows: dict[Address, MapRow], spared: Iterable[Address], patterns: list[FolderMove]
+) -> list[Rule]:
+    folders, has_a_spared_query = (
+        {it.old for it in patterns},
+        {it.path for it in spared if it.query},
+    )
+    return [
+        Rule(
+            row.old,
+            address,
+            row.new and _as_target(row.new, urls.origin(row.old)),
+            is_for_any_query=not address.query and address.path not in has_a_spared_query,
+        )
+        for address, row in rows.items()
+        if folders.isdisjoint(folders_of(row.old))
+    ]
 
 
 def _as_target(url: str, origin: str) -> str:
@@ -173,4 +151,5 @@ def _as_target(url: str, origin: str) -> str:
         path = urls.path_and_query(url)
         # Two slashes would begin a host's name.
         url = url if path.startswith("//") and origin != NO_HOST else f"/{path.lstrip('/')}"
-    return quote(url, safe=_AS_THEY_ARE)
+    before, mark, query = quote(url, safe=_AS_THEY_ARE).partition("?")
+    return before + mark + query.replace("?", "%3F")  # Apache drops one that stands last.
