@@ -36,6 +36,8 @@ class Comparison(comparison.Comparison):
     """What `analysis.compare` returns."""
 
     def write(self, folder: str | Path) -> None:
-        """Write the three tables, both summaries and changes.html into the folder."""
-        tables = {name: getattr(self, name) for name in ("changes", "link_changes", "causes")}
+        """Write the four tables, both summaries and changes.html into the folder."""
+        tables = {
+            name: getattr(self, name) for name in ("changes", "link_changes", "causes", "tickets")
+        }
         write_changes(Path(folder), self.new.graph.metadata, tables, self.summary)

@@ -24,7 +24,9 @@ from analysis.model.roles import LANDING_PAGES
 from analysis.model.tickets import Action, Priority, Ticket
 from crawlgraph.store.links import Ints, Mask
 
-REPORT = Report("canonicals", 90, needs=HEAD, traits=Trait.RESOLVED_BY_CANONICAL)
+REPORT = Report(
+    "canonicals", 90, needs=HEAD, traits=Trait.RESOLVED_BY_CANONICAL, element="canonical"
+)
 
 
 def _right_canonical(graph: Graph) -> Ints:

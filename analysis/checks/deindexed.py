@@ -19,3 +19,9 @@ BLOCKED = REPORT.issue(
     "The page was indexable, and robots.txt now blocks it.",
     f"Allow it in robots.txt. {_ACCEPT}",
 )
+NOT_REDIRECTED = REPORT.issue(
+    "moved_without_redirect",
+    HIGH,
+    "The page has a new URL, to which its old one does not lead, so it loses its place in search.",
+    "Redirect the old URL to the new one with 301. `crawlgraph redirects plan` writes the rules.",
+)

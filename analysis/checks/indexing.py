@@ -36,7 +36,7 @@ SERVER_ERROR = REPORT.issue(
         Priority.HIGH,
         mends=(
             *("broken_link", "sitemap_error", "traffic_to_broken", "hreflang_to_non_200"),
-            *("canonical_to_error", "possible_orphan"),
+            *("canonical_to_error", "possible_orphan", "listed_url_broken"),
         ),
     ),
 )

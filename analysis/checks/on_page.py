@@ -58,6 +58,7 @@ MISSING_TITLE = REPORT.issue(
     "The title is the headline of a search result.",
     "Add a title that says what the page is about.",
     ticket=Ticket("Add a title to {pages}"),
+    element="title",
 )
 EMPTY = REPORT.issue(
     "empty_page",
@@ -84,6 +85,7 @@ REPEATED_TITLE = REPORT.issue(
         one_per=OnePer.ROLE,
         mends=("repeated_h1", "repeated_description"),
     ),
+    element="title",
 )
 MIXED = REPORT.issue(
     "mixed_content",
@@ -162,6 +164,7 @@ LONG_TITLE = REPORT.issue(
         check=f"The title of {{pages}} has at most {TITLE_WIDTH} characters of its own.",
         one_per=OnePer.SITE,
     ),
+    element="title",
 )
 MISSING_DESCRIPTION = REPORT.issue(
     "missing_description",
@@ -173,6 +176,7 @@ MISSING_DESCRIPTION = REPORT.issue(
         check="The source of {pages} has a meta description.",
         one_per=OnePer.ROLE,
     ),
+    element="description",
 )
 REPEATED_DESCRIPTION = REPORT.issue(
     "repeated_description",
@@ -184,6 +188,7 @@ REPEATED_DESCRIPTION = REPORT.issue(
         "the description is “{detail}”, as on {other}",
         other=page_sharing("description"),
     ),
+    element="description",
 )
 LONG_DESCRIPTION = REPORT.issue(
     "long_description",
@@ -191,6 +196,7 @@ LONG_DESCRIPTION = REPORT.issue(
     f"Search results cut a description at about {DESCRIPTION_WIDTH} characters.",
     f"Shorten it to {DESCRIPTION_WIDTH} characters, or put what matters first.",
     ticket=Ticket("Shorten the meta description of {pages}", one_per=OnePer.SITE),
+    element="description",
 )
 MISSING_H1 = REPORT.issue(
     "missing_h1",
@@ -198,6 +204,7 @@ MISSING_H1 = REPORT.issue(
     "The main heading tells readers and search engines the subject.",
     "Mark the page's main heading as h1.",
     ticket=Ticket("Add a main heading to {pages}", check="The source of {pages} has an h1."),
+    element="h1",
 )
 REPEATED_H1 = REPORT.issue(
     "repeated_h1",
@@ -209,6 +216,7 @@ REPEATED_H1 = REPORT.issue(
         "the heading is “{detail}”, as on {other}",
         other=page_sharing("h1"),
     ),
+    element="h1",
 )
 MULTIPLE_H1 = REPORT.issue(
     "multiple_h1",
@@ -220,6 +228,7 @@ MULTIPLE_H1 = REPORT.issue(
         "there are {detail} H1 headings",
         check="The source of {pages} has one h1.",
     ),
+    element="h1",
 )
 NO_ALT = REPORT.issue(
     "image_without_alt",

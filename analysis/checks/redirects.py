@@ -24,7 +24,10 @@ LOOP = REPORT.issue(
         action=Action.RESTORE_PAGE,
         one_per=OnePer.SITE,
         priority=Priority.HIGH,
-        mends=("sitemap_redirect", "traffic_to_broken", "link_to_redirect", "hreflang_to_non_200"),
+        mends=(
+            *("sitemap_redirect", "traffic_to_broken", "link_to_redirect"),
+            *("hreflang_to_non_200", "listed_url_broken"),
+        ),
     ),
 )
 NOWHERE = REPORT.issue(

@@ -29,7 +29,7 @@ BROKEN = REPORT.issue(
     HIGH,
     "Visitors or search engines still arrive at a URL that ends in an error.",
     "Restore the page, or redirect the URL to its nearest replacement.",
-    ticket=Ticket(one_per=OnePer.DEAD_URL, priority=Priority.HIGH),
+    ticket=Ticket(one_per=OnePer.DEAD_URL, priority=Priority.HIGH, mends=("listed_url_broken",)),
 )
 HIDDEN = REPORT.issue(
     "traffic_to_hidden",

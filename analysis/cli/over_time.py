@@ -21,7 +21,7 @@ from crawlgraph.store.folder import reports_of
 )
 @flags(AnalysisOptions, "fragility", "suggest", "traffic", "xlsx")
 def compare(old: Path, new: Path, out: Path | None, **given: object) -> None:
-    """Say what changed between two crawls, and why. --fail-on looks at new issues only.
+    """Say what changed, why, and whether it is safe. --fail-on looks at new issues only.
 
     Example: crawlgraph compare live.db staging.db --fail-on high
     """

@@ -45,6 +45,8 @@ class Fix:
     anchor: str | None = None
     pattern: tuple[str, str | None] | None = None
     """What all of `urls` have in common: a pattern with `*`, or a target that these pages use."""
+    targets: frozenset[str] = frozenset()
+    """The files or fragments that it is about, of all those that its pages have."""
     most_gain: float | None = None
     """For new links from one page: all the rank that it has to give."""
     also_mends: tuple[str, ...] = ()

@@ -118,6 +118,7 @@ def _fix(graph: Graph, issue: Issue, rows: pd.DataFrame) -> Fix:
     is_by_target = ticket.one_per is OnePer.TARGET
     targets = list(_as_written(rows).unique()) if is_by_target else [rows["target"].iloc[0]]
     targets = list(rows["target"].unique()) if targets[1:] else targets
+    all_targets = frozenset(rows["target"] if is_by_target else ())
     rows = rows.drop_duplicates("url")
     pages = rows["number"].to_numpy()
     better = look_up(ticket.better(graph), pages, NONE) if ticket.better else pages * 0 + NONE
@@ -141,4 +142,5 @@ def _fix(graph: Graph, issue: Issue, rows: pd.DataFrame) -> Fix:
         visits_at(graph, list(rows["url"])) if visit_measure(graph) else 0,
         partial(page_words, names, rows["detail"], targets),
         pattern=(rows["target"].iloc[0], None) if is_by_target else None,
+        targets=all_targets,
     )

@@ -142,11 +142,12 @@ def is_sent_home(graph: Graph) -> Mask:
     end = redirect_end(graph)
     sent = graph.internal & np.isin(graph.status, statuses.PERMANENT) & np.isin(end, roots(graph))
     sent &= ~has_moved(graph)
-    sent[sent] = [_was_a_page(graph.url[it], graph.url[end[it]]) for it in numbers(sent).tolist()]
+    sent[sent] = [was_a_page(graph.url[it], graph.url[end[it]]) for it in numbers(sent).tolist()]
     return sent
 
 
-def _was_a_page(url: str, home: str) -> bool:
+def was_a_page(url: str, home: str) -> bool:
+    """Return whether a URL that redirects to `home` is spelled as that of some other page."""
     parts = locale_and_rest(url)[1]
     is_a_tool = _is_affiliated(parts) or has_a_utility_path(url) or "?" in url
     return parts not in (*HOME_PATHS, locale_and_rest(home)[1]) and not is_a_tool

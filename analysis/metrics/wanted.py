@@ -9,7 +9,7 @@ from analysis.metrics.structure.segments import in_scope
 from analysis.metrics.traffic import visits
 from analysis.model.graph import Floats, Graph, cached, numbers
 from analysis.model.roles import LANDING_PAGES, Role
-from crawlgraph.core.items import Position
+from crawlgraph.core.items import FoundBy, Position
 from crawlgraph.store.links import Ints, Mask
 
 _FEWEST_PAGES = 3
@@ -25,15 +25,23 @@ def is_in_a_menu(graph: Graph) -> Mask:
     return np.asarray(pages >= many)
 
 
+def is_listed(graph: Graph) -> Mask:
+    """Return the mask of the URLs of the `urls` option.
+
+    A recrawl without that option lists pages too, which may since have been deleted on purpose.
+    """
+    return (graph.found_by & FoundBy.LIST.value != 0) & bool(graph.crawl_options.urls)
+
+
 @cached
 def is_wanted(graph: Graph) -> Mask:
-    """Return the mask of the root, and of what the sitemap, a menu or its traffic vouches for.
+    """Return the mask of the root, and of what the sitemap, a menu, traffic or a list vouches for.
 
     On a site without a sitemap, every content page is taken to be wanted.
     """
     listed = graph.in_sitemap if graph.in_sitemap.any() else has_role(graph, Role.CONTENT)
     has_visits = visits(graph, landed=True) > 0
-    return np.asarray(listed | graph.is_root | is_in_a_menu(graph) | has_visits)
+    return np.asarray(listed | graph.is_root | is_in_a_menu(graph) | has_visits | is_listed(graph))
 
 
 @cached

@@ -92,6 +92,8 @@ class Issue:
     change: str = "issue"
     """In changes.csv it is `new_` or `resolved_` this. Issues that share another word than
     "issue" are one finding there."""
+    element: str | None = None
+    """The `title`, `description`, `h1` or `canonical`, if an edit of that is its cause."""
     extent: Callable[[Graph], Mask] | None = None
     """The pages that it harms, where those are more than it has findings."""
 
@@ -113,6 +115,8 @@ class Report:
     """Those that all its issues have."""
     roles: frozenset[Role] = ALL_ROLES
     """Those of its issues that name none."""
+    element: str | None = None
+    """That of its issues that name none."""
     about: tuple[str, ...] = ("url",)
     """The columns that `--ignore` looks at. The first is the URL to edit, and gives the segment."""
     target: str = "target"
@@ -132,7 +136,12 @@ class Report:
 
     def issue(self, *words: Any, traits: Trait = Trait.NONE, **more: Any) -> Issue:
         """Declare an issue of this report, by the fields of `Issue` from `name` on."""
-        more = {"roles": self.roles, **more, "traits": traits | self.traits}
+        more = {
+            "roles": self.roles,
+            "element": self.element,
+            **more,
+            "traits": traits | self.traits,
+        }
         self.issues.append(Issue(self, *words, **more))
         return self.issues[-1]
 

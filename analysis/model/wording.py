@@ -4,6 +4,7 @@ import re
 from numbers import Number
 from typing import Any, cast
 
+_SPELLINGS = {it.lower(): it for it in ("URL", "URLs", "H1", "JSON", "LD", "HTTP", "JavaScript")}
 _CONTROL = re.compile(r"[\0-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -16,6 +17,11 @@ def figure(value: Any, style: str = "") -> str:
     if isinstance(value, float) and not style:
         return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
     return format(value, style or ",")
+
+
+def in_plain_words(name: str) -> str:
+    """Return a column's or an issue's name as words, such as "missing H1"."""
+    return " ".join(_SPELLINGS.get(word, word) for word in name.split("_"))
 
 
 def printable(text: str) -> str:

@@ -1,8 +1,8 @@
-"""A comparison in words, as Markdown and as a page. Causes come first."""
+"""A comparison in words, as Markdown and as a page. The verdict comes first."""
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -12,11 +12,13 @@ from analysis.output.folder import Content, csv_files, publish
 from analysis.output.html import charts
 from analysis.output.html.page import render
 from analysis.output.words import HEADLINE_FIGURES
+from analysis.tools.compare.tickets import Status
 from crawlgraph.core import urls
 from crawlgraph.core.text import counted
 from crawlgraph.store.metadata import CrawlMetadata
 
 _EFFECTS = {
+    "moved": ("page", "moved"),
     "deeper": ("page", "deeper"),
     "nearer": ("page", "nearer the root"),
     "removed": ("page", "removed"),
@@ -38,8 +40,14 @@ _DEEPEST_SHOWN = 30
 Summary = Mapping[str, Any]
 
 
-def _causes(summary: Summary) -> list[tuple[str, str, int]]:
-    """The cause, its effects in words, and its number of URLs."""
+class _Cause(NamedTuple):
+    edit: str
+    effects: str
+    urls: int
+    harm: str | None
+
+
+def _causes(summary: Summary) -> list[_Cause]:
     rows = []
     for cause in summary["causes"][:_TOP_CAUSES]:
         effects = [
@@ -47,9 +55,30 @@ def _causes(summary: Summary) -> list[tuple[str, str, int]]:
             for name, (noun, how) in _EFFECTS.items()
             if cause[name]
         ]
-        doubt = "" if cause["certainty"] == "confirmed" else " (not confirmed)"
-        rows.append((_capitalised(cause["cause"]), ", ".join(effects) + doubt, cause["urls"]))
+        is_sure = cause["certainty"] == "confirmed"
+        said = ", ".join(effects) + ("" if is_sure else " (not confirmed)")
+        harm = cause["harm"] if is_sure else None
+        rows.append(_Cause(_capitalised(cause["cause"]), said.strip(), cause["urls"], harm))
     return rows
+
+
+def _verdict(summary: Summary) -> str:
+    is_confirmed = summary["link_changes"] or any(
+        it["confirmed"] for it in summary["changes"].values()
+    )
+    if is_confirmed:
+        more = " No change does harm that a crawl can see." * (not summary["reasons"])
+    else:
+        more = " No change is confirmed." if summary["changes"] else " Nothing changed."
+    return f"Verdict: {summary['verdict']}.{more}"
+
+
+def _tickets(summary: Summary) -> list[str]:
+    counts = summary["tickets"]
+    if not (counts[Status.DONE] or counts[Status.PARTLY]):
+        return []
+    said = ", ".join(f"{count:,} {status}" for status, count in counts.items() if count)
+    return [f"Tickets of the older crawl: {said}. See tickets.csv."]
 
 
 def _capitalised(sentence: str) -> str:
@@ -66,16 +95,21 @@ def _counts(summary: Summary) -> list[str]:
 
 
 def in_words(summary: Summary) -> list[str]:
-    """Return the comparison as lines for a terminal, with the widest cause first."""
-    lines = [f"{cause}: {effects}." for cause, effects, _ in _causes(summary)]
-    counts = _counts(summary)
-    lines.append(f"Changes: {', '.join(counts)}." if counts else "Nothing changed.")
-    return list(map(printable, lines + summary["notes"]))
+    """Return the comparison as lines for a terminal: the verdict, its reasons, and the causes."""
+    lines = [_verdict(summary), *(f"- {it}" for it in summary["reasons"])]
+    lines += [
+        f"{it.edit}: {it.effects}." if it.effects else f"{it.edit}." for it in _causes(summary)
+    ]
+    if counts := _counts(summary):
+        lines.append(f"Changes: {', '.join(counts)}.")
+    return list(map(printable, lines + _tickets(summary) + summary["notes"]))
 
 
 def _markdown(summary: Summary) -> str:
     old, new = summary["old"], summary["new"]
-    figures = {"root": "Root", "started": "Began", **HEADLINE_FIGURES}
+    figures = {"root": "Root", "started": "Began"} | (
+        HEADLINE_FIGURES if summary["figures_compare"] else {}
+    )
     rows = [
         (title, markdown.shown(old[name]), markdown.shown(new[name]))
         for name, title in figures.items()
@@ -118,11 +152,11 @@ def write_changes(
         summary=summary,
         tables=tables,
         causes=_causes(summary),
-        headline=in_words(summary)[0],
+        verdict=_verdict(summary),
         by_change=by_change,
         figures=HEADLINE_FIGURES,
         origin=urls.origin(new.root) if new.root else "",
-        charts={"depth": _depth_chart(summary)},
+        charts={"depth": _depth_chart(summary) if summary["figures_compare"] else None},
     )
     texts: dict[str, Content] = {
         "changes.json": summary,

@@ -30,11 +30,26 @@ def _over_time(traces: list[charts.Figure], depth: pd.DataFrame) -> charts.Figur
     )
 
 
-def _bubbles(depth: pd.DataFrame) -> charts.Figure:
-    totals = depth.groupby(["label", "date", "depth"], as_index=False).agg(
-        records=("records", "sum")
+def _side_by_side(depth: pd.DataFrame) -> pd.DataFrame:
+    """Add `x`: the date, moved a little for each of several sources of one day.
+
+    A few sources that their labels do not tell apart are each a series of their own.
+    """
+    is_a_clash = (depth.groupby(["date", "label"])["source"].nunique() > 1).any()
+    if is_a_clash and depth["source"].nunique() <= len(charts.PALETTE):
+        depth = depth.assign(label=depth["source"])
+    days = pd.to_datetime(depth["date"])
+    sources = depth.assign(number=pd.factorize(depth["source"])[0]).groupby("date")["number"]
+    place = sources.rank(method="dense") - (sources.transform("nunique") + 1) / 2
+    gaps = days.drop_duplicates().sort_values().diff().dropna()
+    room = min(gaps.min() / 2, (days.max() - days.min()) / 6) if len(gaps) else pd.Timedelta(days=1)
+    return depth.assign(
+        x=(days + room * (place / sources.transform("nunique"))).dt.round("s").astype(str)
     )
-    totals = totals.nlargest(_MOST_POINTS, "records")
+
+
+def _bubbles(depth: pd.DataFrame) -> charts.Figure:
+    totals = depth.nlargest(_MOST_POINTS, "records")
     marks = charts.marks(sorted(set(depth["label"])))
     size = {"sizemode": "area", "sizeref": 2 * int(totals["records"].max()) / _LARGEST_BUBBLE**2}
     traces = [
@@ -42,14 +57,14 @@ def _bubbles(depth: pd.DataFrame) -> charts.Figure:
             "type": "scatter",
             "mode": "markers",
             "name": charts.label(label, 30),
-            "x": rows["date"].tolist(),
+            "x": rows["x"].tolist(),
             "y": rows["depth"].tolist(),
             "marker": {"size": rows["records"].tolist(), "sizemin": 3, "opacity": 0.7}
             | size
             | marks[str(label)],
             **charts.hover(
                 f"<b>{it.records:,} records</b> at depth {it.depth}<br>"
-                f"{it.date}, {charts.label(label)}"
+                f"{charts.label(str(it.source))}<br>{it.date}, {charts.label(label)}"
                 for it in rows.itertuples()
             ),
         }
@@ -61,7 +76,7 @@ def _bubbles(depth: pd.DataFrame) -> charts.Figure:
 
 
 def _deepest(depth: pd.DataFrame) -> charts.Figure:
-    days = depth.groupby(["label", "date"], as_index=False).agg(
+    days = depth.groupby(["label", "x", "date", "source"], as_index=False).agg(
         depth=("depth", "max"), records=("records", "sum")
     )
     marks = charts.marks(sorted(set(depth["label"])))
@@ -70,13 +85,13 @@ def _deepest(depth: pd.DataFrame) -> charts.Figure:
             "type": "scatter",
             "mode": "lines+markers",
             "name": charts.label(label, 30),
-            "x": rows["date"].tolist(),
+            "x": rows["x"].tolist(),
             "y": rows["depth"].tolist(),
             "line": {"color": marks[str(label)]["color"]},
             "marker": {"size": 9} | marks[str(label)],
             **charts.hover(
                 f"<b>Depth {it.depth}</b>, of {it.records:,} records<br>"
-                f"{it.date}, {charts.label(label)}"
+                f"{charts.label(str(it.source))}<br>{it.date}, {charts.label(label)}"
                 for it in rows.itertuples()
             ),
         }
@@ -124,10 +139,11 @@ def _heat_map(delta: pd.DataFrame) -> charts.Figure:
 def write_depth(folder: Path, result: DepthAnalysis) -> None:
     """Write the tables and depth.html into the folder."""
     dated, delta = result.tables["depth"].dropna(subset="date"), result.tables.get("depth_delta")
+    dated = _side_by_side(dated) if len(dated) else dated
     page = render(
         "depth.html",
         tables=result.tables,
-        notes=result.notes,
+        notes=result.notes + result.filters,
         sides="A is {}, and B is {}.".format(*result.sides) if result.sides else "",
         charts={
             "bubbles": _bubbles(dated) if len(dated) else None,

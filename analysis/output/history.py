@@ -4,11 +4,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from analysis.model.columns import as_dicts
 from analysis.model.wording import figure
 from analysis.output.folder import publish
 from analysis.output.html import charts
 from analysis.output.html.page import day, render
 from analysis.output.words import HEADLINE_FIGURES, mixed_sites
+
+_MOST_MOVES = 8
 
 
 def _trend(history: pd.DataFrame, name: str) -> charts.Figure | None:
@@ -58,6 +61,7 @@ def write_history(folder: Path, history: pd.DataFrame) -> None:
         "history.html",
         history=history,
         rows=history.assign(date=history["date"].str[:16].str.replace("T", " "))[::-1],
+        moves=list(as_dicts(history.dropna(subset="why")[::-1].head(_MOST_MOVES))),
         sites=history["root"].dropna().unique()[:3],
         notes=mixed_sites(history),
         figures=HEADLINE_FIGURES,

@@ -49,8 +49,9 @@ def _cell(value: object) -> str:
 def print_history(history: pd.DataFrame) -> None:
     """Print a row for each crawl."""
     dates = [date and date[:16].replace("T", " ") for date in history["date"]]
-    names = {"health_score": "health", "broken_urls": "broken"}
+    names = {"health_score": "health", "broken_urls": "broken", "why": "health_moved_by"}
     columns = ["date", "label", "complete", "health", "pages", "orphans", "broken", "file"]
+    columns += ["health_moved_by"] * bool(history["why"].notna().any())
     if notes := mixed_sites(history):
         columns.insert(1, "root")
     print_rows(history.assign(date=dates).rename(columns=names)[columns])
@@ -71,7 +72,7 @@ def print_depth(result: DepthAnalysis) -> None:
             f"Net difference in records: {result.tables['depth_delta']['delta'].sum():+,}.",
             f"URLs only in A: {(only_in == 'a').sum():,}; only in B: {(only_in == 'b').sum():,}.",
         )
-    for note in result.notes:
+    for note in result.notes + result.filters:
         _console().print(note, style="yellow")
 
 

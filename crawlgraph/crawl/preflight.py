@@ -35,7 +35,7 @@ class Preflight:
         if external := len(listed) - self.add(listed):
             logger.warning("%s lists %d URLs that are not on this site.", options.urls, external)
         given = list(filter(None, [metadata.start_sitemap, *options.sitemap]))
-        sitemaps, records = Sitemaps(self.access), []
+        sitemaps, records = Sitemaps(self.access, metadata.live_origin), []
         async for record in sitemaps.read(given, start_sitemap):
             self.frontier.seed(record.pages, FoundBy.SITEMAP)
             self.writer.save_sitemap(record)

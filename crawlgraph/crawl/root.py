@@ -28,6 +28,15 @@ class StartResult:
     problem: str | None = None
     answered: bool = False
 
+    @property
+    def live_origin(self) -> str | None:
+        """The origin of another site on which the root names its own path as canonical."""
+        document = self.hops[self.root][0].document if self.root in self.hops else None
+        canonical = document.canonical if document else None
+        if not canonical or canonical in Site(self.root):
+            return None
+        return urls.origin(canonical) if urls.path(canonical) == urls.path(self.root) else None
+
 
 class RootFinder:
     """Follows the start URL to the page that the site is crawled from."""

@@ -100,6 +100,7 @@ class CrawlSession:
         if metadata.root is None:
             start = await RootFinder(self.client, self.robots, self._reader).find()
             metadata.root, metadata.public = start.root, self.client.public
+            metadata.live_origin = start.live_origin
             metadata.start_sitemap = start.sitemap.url if start.sitemap else None
         self._prepare_for(metadata.root)
         if start:

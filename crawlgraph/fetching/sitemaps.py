@@ -41,9 +41,14 @@ def _usual_places(root: str) -> list[str]:
 
 
 class Sitemaps:
-    """Reads a site's sitemaps and indexes. With `met_trouble`, another try may find more."""
+    """Reads a site's sitemaps and indexes. With `met_trouble`, another try may find more.
 
-    def __init__(self, access: SiteAccess):
+    A staging copy serves the live site's robots.txt and sitemaps, so in those `live_origin` stands
+    for its own.
+    """
+
+    def __init__(self, access: SiteAccess, live_origin: str | None = None):
+        self._live = live_origin and f"{live_origin}/"
         self._access = access
         self._site = access.site
         self.met_trouble = False
@@ -57,7 +62,7 @@ class Sitemaps:
         named = list(given)
         with suppress(FetchError):
             declared = (await self._access.robots.file(root)).sitemaps
-            named += [url for href in declared if (url := urls.try_resolve(href, root))]
+            named += [url for href in declared if (url := urls.try_resolve(self._here(href), root))]
         seen = dict.fromkeys([*named, *_usual_places(root)])
         guesses = seen.keys() - named
         ahead = deque((url, 1) for url in seen)
@@ -77,7 +82,7 @@ class Sitemaps:
             problem = sitemap.problem or (None if sitemap.pages or sitemap.sitemaps else "empty")
             if sitemap.sitemaps and nesting > 1 and url not in named:
                 sitemap.faults.append("it is an index, and another index lists it")
-            children = (urls.try_resolve(href, result.url) for href in sitemap.sitemaps)
+            children = (urls.try_resolve(self._here(href), result.url) for href in sitemap.sitemaps)
             for child in filter(None, children):
                 guesses.discard(child)
                 if child in (url, result.url):
@@ -88,6 +93,11 @@ class Sitemaps:
                     seen[child] = None
                     ahead.append((child, nesting + 1))
             yield self._entries(url, result.url, sitemap, problem)
+
+    def _here(self, href: str) -> str:
+        if self._live and href.startswith(self._live):
+            return f"{urls.origin(self._site.root)}/{href.removeprefix(self._live)}"
+        return href
 
     def _failure(self, url: str, error: Exception, is_guess: bool) -> SitemapRecord | None:
         status = error.status if isinstance(error, _StatusError) else 0
@@ -107,14 +117,14 @@ class Sitemaps:
         )
 
     def _entries(self, url: str, base: str, sitemap: Sitemap, problem: str | None) -> SitemapRecord:
-        on_site = {href: self._site.own(href, base) for href in sitemap.pages}
+        on_site = {href: self._site.own(self._here(href), base) for href in sitemap.pages}
         pages = list(filter(None, on_site.values()))
         if external := len(on_site) - len(pages):
             logger.warning("Sitemap %s lists %d URLs that are not on this site.", url, external)
         alternates = [
             (page, code, alternate)
             for href, code, other in sitemap.alternates
-            if (page := on_site[href]) and (alternate := self._site.own(other, base))
+            if (page := on_site[href]) and (alternate := self._site.own(self._here(other), base))
         ]
         return SitemapRecord(url, pages, alternates, external, problem, faults=sitemap.faults)
 

@@ -142,7 +142,7 @@ class _Bookmark:
     def read(self, record: Record) -> bytes:
         path = self._paths[record.file]
         if record.file != self._file:
-            self._payloads = scan(path, self._if_wanted, quietly=True)
+            self._payloads = scan(path, self._if_wanted, warn=lambda _: None)
         elif record.number == self._number:
             return self._payload
         self._file, self._number = record.file, record.number

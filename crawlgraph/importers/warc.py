@@ -54,8 +54,8 @@ def is_warc(path: Path) -> bool:
     return True
 
 
-def responses(path: Path) -> Iterator[Capture]:
-    """Yield every whole response record of an http or https URL."""
+def responses(path: Path, warn: Callable[[str], object] = logger.warning) -> Iterator[Capture]:
+    """Yield every whole response record of an http or https URL. `warn` is told of damage."""
 
     def capture(_: int, record: WarcRecord) -> Capture | None:
         url = target_of(record) if record.record_type == WarcRecordType.response else None
@@ -65,15 +65,16 @@ def responses(path: Path) -> Iterator[Capture]:
         media_type = Headers(record.http_headers.items_bytes()).media_type
         return Capture(url, date_of(record), status, media_type)
 
-    return scan(path, capture)
+    return scan(path, capture, warn)
 
 
 def scan(
-    path: Path, read: Callable[[int, WarcRecord], T | None], quietly: bool = False
+    path: Path,
+    read: Callable[[int, WarcRecord], T | None],
+    warn: Callable[[str], object] = logger.warning,
 ) -> Iterator[T]:
     """Yield what `read` makes of each record's number and the record, if the record is whole."""
     check_warc(path)
-    warn = logger.debug if quietly else logger.warning
     progress = _Progress()
     with path.open("rb") as file:
         yield from progress.follow(_records(file), read)
@@ -85,10 +86,10 @@ def scan(
             if progress.count == before:
                 progress.is_whole = False
             else:
-                warn("%s is damaged %s; the records past that were read.", path, place)
+                warn(f"{path} is damaged {place}; the records past that were read.")
         if not (progress.is_whole and _ends_well(file, progress.offset)):
-            message = "%s is cut off or damaged: it ends %s. The whole records before were read."
-            warn(message, path, progress.place)
+            ends = f"it ends {progress.place}"
+            warn(f"{path} is cut off or damaged: {ends}. The whole records before were read.")
 
 
 class _Progress:

@@ -37,6 +37,8 @@ class CrawlMetadata:
     finished: str | None = None
     root: str | None = None
     start_sitemap: str | None = None
+    live_origin: str | None = None
+    """Another site's, on which the root names its own path as canonical, as a staging copy does."""
     public: bool = False
     """The site is on the public internet, so no private address may be requested."""
     preflight_done: bool = False

@@ -25,6 +25,7 @@ _KEPT_DESPITE = {"other_language": 0.6, "other_region": 0.9, "other_role": 0.9, 
 """The share of its score that a pair keeps."""
 _LEAST_SCORE = 0.3
 _CLEAR_LEAD = 0.05
+_IDENTICAL = 0.995
 _SAME = 0.95
 _MUCH_THE_SAME = 0.7
 _RELATED = 0.35
@@ -35,11 +36,8 @@ def match_pages(old: Pages, new: Pages) -> dict[int, Match]:
     """Return the successor among the new pages, by the number of each old page that has one."""
     if not (len(old[1]) and len(new[1])):
         return {}
-    pairs = candidate_pairs(old, new)
-    pairs["text"] = pairs[["words", "phrases"]].max(axis=1)
-    pairs["score"] = _scores(pairs)
-    is_chosen = _one_to_one(pairs)
-    pairs["is_sure"] = is_chosen & _is_sure(pairs, is_chosen)
+    pairs = _judged_pairs(old, new)
+    is_chosen = pairs["is_chosen"]
     # Copies of one page have one successor.
     is_a_copy = (pairs["phrases"] >= _SAME) & (pairs["name"] >= _SAME)
     copies = pairs[is_a_copy & ~pairs["old"].isin(pairs.loc[is_chosen, "old"])]
@@ -52,6 +50,24 @@ def match_pages(old: Pages, new: Pages) -> dict[int, Match]:
         )
         for pair in as_dicts(pd.concat([pairs[is_chosen], copies]))
     }
+
+
+def same_pages(old: Pages, new: Pages) -> dict[int, int]:
+    """Return the new page with an old one's text: word for word, or nearly and under its name."""
+    if not (len(old[1]) and len(new[1])):
+        return {}
+    pairs = _judged_pairs(old, new)
+    is_named_alike = (pairs["phrases"] >= _MUCH_THE_SAME) & (pairs["name"] >= _SAME)
+    same = pairs[pairs["is_sure"] & (is_named_alike | (pairs["phrases"] >= _IDENTICAL))]
+    return dict(zip(old[1][same["old"]].tolist(), new[1][same["new"]].tolist(), strict=True))
+
+
+def _judged_pairs(old: Pages, new: Pages) -> pd.DataFrame:
+    pairs = candidate_pairs(old, new)
+    pairs["text"] = pairs[["words", "phrases"]].max(axis=1)
+    pairs["score"] = _scores(pairs)
+    is_chosen = _one_to_one(pairs)
+    return pairs.assign(is_chosen=is_chosen, is_sure=is_chosen & _is_sure(pairs, is_chosen))
 
 
 def _scores(pairs: pd.DataFrame) -> Floats:
@@ -110,7 +126,7 @@ def _evidence(pair: Mapping[str, Any]) -> str:
     def alike(noun: str, similarity: float | None) -> str | None:
         if similarity is None:
             return None
-        return f"same {noun}" if similarity >= 0.995 else f"{noun} {similarity:.0%} alike"
+        return f"same {noun}" if similarity >= _IDENTICAL else f"{noun} {similarity:.0%} alike"
 
     said = [
         pair["code"] and f"same identifier {pair['code']}",

@@ -11,11 +11,9 @@ from importlib import resources
 import jinja2
 from markupsafe import Markup
 
-from analysis.model.wording import figure
+from analysis.model.wording import figure, in_plain_words
 from analysis.output.html.tables import table
 from crawlgraph import __version__
-
-_SPELLINGS = {it.lower(): it for it in ("URL", "URLs", "H1", "JSON", "LD", "HTTP", "JavaScript")}
 
 
 def _asset(name: str) -> str:
@@ -38,11 +36,6 @@ def _policy(scripts: Iterable[str]) -> str:
     )
 
 
-def _words(name: str) -> str:
-    """A column's or an issue's name, as a heading."""
-    return " ".join(_SPELLINGS.get(word, word) for word in name.split("_"))
-
-
 def day(moment: str | None) -> str:
     """Return a stored time as people read it."""
     if not moment:
@@ -62,7 +55,7 @@ def _templates() -> jinja2.Environment:
     )
     environment.policies["json.dumps_function"] = json.dumps
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.filters |= {"figure": figure, "day": day, "words": _words}
+    environment.filters |= {"figure": figure, "day": day, "words": in_plain_words}
     environment.globals |= {"table": table, "version": __version__}
     return environment
 

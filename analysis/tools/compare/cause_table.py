@@ -3,21 +3,25 @@
 import numpy as np
 import pandas as pd
 
-from analysis.model.issues import HIGH
+from analysis.model.graph import Objects
+from analysis.model.issues import HIGH, MEDIUM, SEVERITIES
 from analysis.tools.compare.crawl_pair import SOURCES
 from analysis.tools.compare.uncertainty import are_gaps
+from crawlgraph.store.links import Ints
 
 EFFECTS = [
     *("deeper", "nearer", "removed", "added", "new_orphan", "resolved_orphan"),
     *("less_rank", "more_rank", "new_issue", "resolved_issue", "indexability", "status", "content"),
 ]
+_LOSSES = ("deeper", "removed", "less_rank")
 _MOVES = {"click_depth": ("deeper", "nearer"), "rank": ("more_rank", "less_rank")}
 
 
 def cause_table(changes: pd.DataFrame) -> pd.DataFrame:
-    """Return causes.csv: changes to the site before gaps in a crawl, and the widest first.
+    """Return causes.csv: changes to the site before gaps in a crawl, and the most harmful first.
 
-    A minor fault in a link counts once towards that order, however many pages hold the link.
+    Among those of one `harm`, the widest come first. A minor fault in a link counts once towards
+    that order, however many pages hold the link.
     """
     rows = changes[changes["cause"].notna()]
     effect = rows["change"].to_numpy(object, copy=True)
@@ -28,7 +32,8 @@ def cause_table(changes: pd.DataFrame) -> pd.DataFrame:
     figures = rows.assign(
         is_gap=are_gaps(rows["cause"]),
         is_sure=rows["certainty"] == "confirmed",
-        **{name: effect == name for name in EFFECTS},
+        **{name: effect == name for name in (*EFFECTS, "moved")},
+        harm=_harm(rows, effect),
     ).groupby("cause")
     linking = rows[rows[SOURCES].notna()].explode(SOURCES)
     linking["url"] = linking[SOURCES]
@@ -37,7 +42,19 @@ def cause_table(changes: pd.DataFrame) -> pd.DataFrame:
     table.insert(1, "certainty", np.where(figures["is_sure"].any(), "confirmed", "candidate"))
     table["linking_pages"] = _distinct_urls(linking).reindex(table.index, fill_value=0)
     width = _distinct_urls(rows, linking[linking["severity"] == HIGH])
-    return table.iloc[np.lexsort((-width, figures["is_gap"].any()))].reset_index()
+    table["moved"] = figures["moved"].sum()
+    harm = figures["harm"].min()
+    table["harm"] = np.array([*SEVERITIES, None])[harm]
+    return table.iloc[np.lexsort((-width, harm, figures["is_gap"].any()))].reset_index()
+
+
+def _harm(rows: pd.DataFrame, effect: Objects) -> Ints:
+    """The place of each row's harm among the severities, or one past them if it does none."""
+    severity = rows["severity"].map(SEVERITIES.index, na_action="ignore").fillna(len(SEVERITIES))
+    has_left_the_index = (effect == "indexability") & (rows["old"] == "indexable")
+    is_a_loss = np.isin(effect, _LOSSES) | has_left_the_index.to_numpy(bool)
+    otherwise = np.where(is_a_loss, SEVERITIES.index(MEDIUM), len(SEVERITIES))
+    return np.where(np.isin(effect, ("new_issue", "new_orphan")), severity.to_numpy(int), otherwise)
 
 
 def _distinct_urls(*parts: pd.DataFrame) -> "pd.Series[int]":

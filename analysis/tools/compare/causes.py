@@ -22,7 +22,7 @@ def is_nearer(view: PairedCrawl) -> Mask:
     return click_depth(view.graph) < there
 
 
-def why_nearer(own: ChangedLinks, transitions: Objects) -> Objects:
+def why_nearer(own: ChangedLinks, transitions: Objects, moved: Objects) -> Objects:
     """Return a sentence for each URL that is nearer the root in this crawl, and None for others.
 
     It names the last step of the URL's shortest path that the other crawl lacks. What lies behind
@@ -33,6 +33,8 @@ def why_nearer(own: ChangedLinks, transitions: Objects) -> Objects:
     rows = numbers(is_nearer(view) & (parent != NONE))
     from_there, to_there = view.twin[parent[rows]], view.twin[rows]
     steps = named_targets(other) + free_steps(other)
+    if moved.astype(bool).any():  # A link may still name the URL that a page has left.
+        steps = steps + steps @ free_steps(other)
     still_leads = np.zeros(len(rows), bool)
     if (known := (from_there != NONE) & (to_there != NONE)).any():
         still_leads[known] = steps[from_there[known], to_there[known]]
@@ -45,7 +47,9 @@ def why_nearer(own: ChangedLinks, transitions: Objects) -> Objects:
     for number in np.setdiff1d(rows, inherits).tolist():
         if (link := own.on_the_way_in[number]) == NONE:
             said[number] = (
-                transitions[parent[number]] or f"{view.name(parent[number])} now leads elsewhere"
+                transitions[parent[number]]
+                or moved[number]
+                or f"{view.name(parent[number])} now leads elsewhere"
             )
         else:
             said[number] = sentences[link] = sentences.get(link) or own.sentence(link)

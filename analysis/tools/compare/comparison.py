@@ -8,17 +8,21 @@ import pandas as pd
 
 from analysis.metrics.coverage import why_uncertain
 from analysis.metrics.structure.segments import in_scope
-from analysis.model.columns import json_ready
+from analysis.model.columns import as_dicts, json_ready
 from analysis.results.audit import Audit
 from analysis.results.catalogue import not_run_in_words
 from analysis.results.gates import matching_gates
 from analysis.tools.compare.cause_table import cause_table
 from analysis.tools.compare.crawl_pair import SOURCES, Side
-from analysis.tools.compare.issues import deindexed_pages, issue_changes
+from analysis.tools.compare.issues import compared_findings, issue_changes, with_status
 from analysis.tools.compare.links import changed_links
+from analysis.tools.compare.losses import lost_pages
+from analysis.tools.compare.moves import pair_with_moves
 from analysis.tools.compare.pages import page_changes
-from analysis.tools.compare.pairing import are_paired_by_path, pair
+from analysis.tools.compare.pairing import are_paired_by_path
+from analysis.tools.compare.tickets import Status, ticket_table
 from analysis.tools.compare.uncertainty import why_scopes_differ
+from analysis.tools.compare.verdict import verdict
 
 _CAUSES_IN_THE_SUMMARY = 20
 
@@ -38,8 +42,13 @@ class Comparison:
 
     @cached_property
     def _sides(self) -> tuple[Side, Side]:
-        old, new = changed_links(*pair(self.old.graph, self.new.graph))
-        return Side(old), Side(new)
+        before, after, moves = pair_with_moves(self.old.graph, self.new.graph)
+        old, new = changed_links(before, after)
+        return Side(old, moves), Side(new, moves)
+
+    @cached_property
+    def _findings(self) -> list[pd.DataFrame]:
+        return compared_findings(*self._sides, (self.old, self.new))
 
     @cached_property
     def changes(self) -> pd.DataFrame:
@@ -49,8 +58,8 @@ class Comparison:
     def _rows(self) -> pd.DataFrame:
         parts = [
             *page_changes(*self._sides),
-            *deindexed_pages(self._sides[0], self.new.rules),
-            *issue_changes(*self._sides, (self.old, self.new)),
+            *lost_pages(self._sides[0], self.new.rules),
+            *issue_changes(*self._sides, self._findings),
         ]
         table = pd.concat([it.sort_values(["change", "issue", "url"]) for it in parts])
         if self.new.graph.options.only:
@@ -61,7 +70,7 @@ class Comparison:
 
     @cached_property
     def link_changes(self) -> pd.DataFrame:
-        table = pd.concat([side.links.table() for side in self._sides])
+        table = pd.concat([side.links.table for side in self._sides])
         order = ["pages", "target", "position", "anchor", "change", "nofollow"]
         return table.sort_values(
             order, ascending=[it != "pages" for it in order], ignore_index=True
@@ -72,15 +81,24 @@ class Comparison:
         return cause_table(self._rows)
 
     @cached_property
+    def tickets(self) -> pd.DataFrame:
+        return ticket_table(self.old, with_status(self._sides[0], self._findings[0]))
+
+    @cached_property
     def summary(self) -> dict[str, Any]:
         counts = self.changes.groupby(["change", "certainty"]).size().unstack(fill_value=0)
         counts = counts.reindex(
             self.changes["change"].unique(), columns=["confirmed", "candidate"], fill_value=0
         )
+        word, reasons = verdict(self._sides[0], self.changes, self.link_changes)
         figures = {
-            "causes": self.causes.head(_CAUSES_IN_THE_SUMMARY).to_dict("records"),
+            "verdict": word.value,
+            "reasons": reasons,
+            "causes": list(as_dicts(self.causes.head(_CAUSES_IN_THE_SUMMARY))),
             "changes": counts.to_dict("index"),
             "link_changes": len(self.link_changes),
+            "tickets": {it.value: (self.tickets["status"] == it).sum() for it in Status},
+            "figures_compare": not any(why_uncertain(it.graph) for it in (self.old, self.new)),
             "notes": self._notes(),
             "old": self.old.headline,
             "new": self.new.headline,

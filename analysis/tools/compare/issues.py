@@ -6,25 +6,24 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from analysis.checks import deindexed
-from analysis.metrics.blocking import blocked
-from analysis.metrics.indexability import indexable, why_not_indexable
+from analysis.metrics.indexability import why_not_indexable
 from analysis.metrics.redirects import redirect_end
 from analysis.model.addresses import shortened
 from analysis.model.columns import first_of
 from analysis.model.findings import findings_in
-from analysis.model.graph import NONE, look_up, numbers
+from analysis.model.graph import NONE, Objects, look_up, numbers
 from analysis.model.issues import SITEMAP_ENTRIES, Report, Trait
 from analysis.model.tickets import OnePer
+from analysis.model.wording import in_plain_words
 from analysis.results.audit import Audit
 from analysis.results.catalogue import ISSUES, having
-from analysis.results.ignore import Rule, accepted
 from analysis.tools.compare.crawl_pair import Side
+from analysis.tools.compare.edits import pages_in_words
 from analysis.tools.compare.pairing import PairedCrawl
+from analysis.tools.compare.tickets import Status
 from analysis.tools.compare.uncertainty import (
     are_gaps,
     may_lack_a_sitemap,
-    obey_alike,
     unseen,
     why_texts_differ,
 )
@@ -36,40 +35,36 @@ _KEY = ["kind", "url_key", "target_key"]
 _ORIGIN_AND_QUERY = re.compile(r"^https?://[^/]*|\?[^#]*")
 
 
-def issue_changes(old: Side, new: Side, audits: tuple[Audit, Audit]) -> Iterator[pd.DataFrame]:
-    """Yield the new and the resolved findings, of the issues that both crawls can show."""
+def compared_findings(old: Side, new: Side, audits: tuple[Audit, Audit]) -> list[pd.DataFrame]:
+    """Return each crawl's findings of the issues that both can show, with `is_in_both`."""
     reports = [report for report in audits[0].checks if report in audits[1].checks]
     found = [
-        pd.concat([_findings(side, it, getattr(audit, it.name)) for it in reports]).drop_duplicates(
-            _KEY
-        )
+        pd.concat([_findings(side, it, getattr(audit, it.name)) for it in reports])
         for side, audit in zip((old, new), audits, strict=True)
     ]
     keys = [pd.MultiIndex.from_frame(it[_KEY]) for it in found]
-    yield from _rows(new, old, found[1][~keys[1].isin(keys[0])], "new")
-    yield from _rows(old, new, found[0][~keys[0].isin(keys[1])], "resolved")
+    return [
+        it.assign(is_in_both=own.isin(other))
+        for it, own, other in zip(found, keys, keys[::-1], strict=True)
+    ]
 
 
-def deindexed_pages(old: Side, rules: list[Rule]) -> Iterator[pd.DataFrame]:
-    """Yield a new issue for each indexable page that search engines are now told to leave."""
-    view = old.view
-    graph, other = view.graph, view.other
-    # For the root, that is the issue root_noindex.
-    is_noindex = other.noindex & (np.arange(other.count) != other.root)
-    is_blocked = blocked(other) & obey_alike(view)
-    for issue, is_hidden in ((deindexed.NOINDEX, is_noindex), (deindexed.BLOCKED, is_blocked)):
-        rows = numbers(
-            indexable(graph) & view.there(is_hidden, False) & (not issue.unmet_need(graph, other))
-        )
-        rows = rows[~accepted(rules, issue.name, view.url[rows])]
-        yield old.rows(
-            "new_issue",
-            rows,
-            there=issue.name,
-            issue=issue.name,
-            cause=old.transitions[rows],
-            severity=issue.severity.value,
-        )
+def with_status(old: Side, found: pd.DataFrame) -> pd.DataFrame:
+    """Return the older crawl's `compared_findings`, each with what has become of it."""
+    is_unknown = found["in_doubt"].to_numpy(bool) | _out_of_sight(old.view, found)
+    cases = [
+        (found["is_in_both"].to_numpy(bool), Status.OPEN),
+        (is_unknown, Status.UNKNOWN),
+        (~is_unknown, Status.DONE),
+    ]
+    return found.assign(status=first_of(cases, len(found)))
+
+
+def issue_changes(old: Side, new: Side, found: list[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    """Yield the new and the resolved ones among the `compared_findings`."""
+    resolved, added = (it[~it["is_in_both"]].drop_duplicates(_KEY) for it in found)
+    yield from _rows(new, old, added, "new")
+    yield from _rows(old, new, resolved, "resolved")
 
 
 def _findings(side: Side, report: Report, table: pd.DataFrame) -> pd.DataFrame:
@@ -88,10 +83,11 @@ def _findings(side: Side, report: Report, table: pd.DataFrame) -> pd.DataFrame:
     # So is a file or a fragment. The query is left out, since a release often changes it.
     has_one = _concern_a_target(found["issue"])
     target_key = view.keys_of(target).astype(object)
-    target_key[has_one] = [_ORIGIN_AND_QUERY.sub("", it) for it in found["target"][has_one]]
+    target_key[has_one] = [_as_it_is_now(side, it) for it in found["target"][has_one]]
     kinds = {name: name if it.change == "issue" else it.change for name, it in comparable.items()}
     return found.assign(
         spelled=found["url"],
+        spelled_target=found["target"],
         concerns=found["target"].where(has_one, None),
         url=url,
         target=target,
@@ -100,6 +96,16 @@ def _findings(side: Side, report: Report, table: pd.DataFrame) -> pd.DataFrame:
         url_key=url_key,
         target_key=target_key,
     )
+
+
+def _as_it_is_now(side: Side, target: str) -> str:
+    """The path of a file, or the key of a page with the fragment, in the newer crawl's terms."""
+    url, mark, fragment = target.partition("#")
+    number = side.view.graph.number(url) if mark else NONE
+    if number != NONE and side.why_moved[number]:
+        return f"{side.view.key[number]}#{fragment}"
+    path = _ORIGIN_AND_QUERY.sub("", target)
+    return side.moves.renamed(path) if side.view.is_old else path
 
 
 def _concern_a_target(issues: "pd.Series[str]") -> Mask:
@@ -117,6 +123,12 @@ def _in_doubt(side: Side, report: Report, rows: pd.DataFrame, url: Ints, target:
     )
     ends = look_up(redirect_end(view.graph), target, NONE)
     in_doubt = np.any([look_up(uncertainty, it, False) for it in (url, target, ends)], axis=0)
+    # With other pages unread, a page that is as it was may yet be judged otherwise.
+    is_as_it_was = look_up(side.is_in_doubt, url, False) & ~_concern_a_target(rows["issue"])
+    link_differs = (side.links.widest != NONE) | side.transitions.astype(bool)
+    may_be_an_artefact = (
+        is_as_it_was & ~look_up(link_differs, target, False) & ~look_up(link_differs, ends, False)
+    )
     if report.together:
         in_doubt = (
             pd.Series(in_doubt)
@@ -124,6 +136,7 @@ def _in_doubt(side: Side, report: Report, rows: pd.DataFrame, url: Ints, target:
             .transform("any")
             .to_numpy(bool)
         )
+    in_doubt = in_doubt | may_be_an_artefact
     if report.unchecked:
         unknown = set(map(urls.path_and_query, report.unchecked(view.other)))
         targets = rows[report.target].map(urls.path_and_query, na_action="ignore")
@@ -160,15 +173,11 @@ def _out_of_sight(view: PairedCrawl, found: pd.DataFrame) -> Mask:
 
 
 def _of_urls(side: Side, opposite: Side, found: pd.DataFrame, word: str) -> pd.DataFrame:
-    view, url = side.view, found["url"].to_numpy()
+    url = found["url"].to_numpy()
     by_graph = having(Trait.DEPENDS_ON_COVERAGE, found["issue"])
     sure = found["sure"].to_numpy(bool) & (~by_graph | look_up(side.is_graph_certain, url, True))
-    further = look_up(view.there(opposite.why_nearer, None), url, None)
-    cause = first_of([(having(Trait.FOLLOWS_FROM_DEPTH, found["issue"]), further)], len(url))
-    issue, concerns = found["issue"].to_numpy(object), found["concerns"].to_numpy(object)
-    for row in numbers(pd.notna(concerns)):
-        name = shortened(view.graph.metadata.root, concerns[row])
-        cause[row] = f"{issue[row].replace('_', ' ').capitalize()} {name}"
+    issue = found["issue"].to_numpy(object)
+    cause = _causes(side, opposite, found, sure)
     sure = sure & ~are_gaps(cause)
     rows = side.rows(
         "",
@@ -182,6 +191,41 @@ def _of_urls(side: Side, opposite: Side, found: pd.DataFrame, word: str) -> pd.D
     rows["url"] = np.where(url == NONE, found["spelled"].to_numpy(object), rows["url"])
     rows["change"] = np.array([f"{word}_{ISSUES[name].change}" for name in issue], object)
     return rows
+
+
+def _causes(side: Side, opposite: Side, found: pd.DataFrame, sure: Mask) -> Objects:
+    """The edit that each finding follows from or, where none is known, a sentence on its issue."""
+    view, url, issue = side.view, found["url"].to_numpy(), found["issue"]
+    element = issue.map({name: it.element for name, it in ISSUES.items()}).to_numpy(object)
+    element = np.where(having(Trait.DEPENDS_ON_TEXT, issue), "text", element)
+    concerns = found["concerns"].to_numpy(object)
+    of_a_target = np.full(len(url), None, object)
+    for row in numbers(pd.notna(concerns)):
+        name = shortened(view.graph.metadata.root, concerns[row])
+        of_a_target[row] = f"{in_plain_words(issue.iloc[row]).capitalize()} {name}"
+
+    def where(applies: Mask | bool, sentences: Objects) -> tuple[Mask, Objects]:
+        own = look_up(sentences, url, None)
+        return own.astype(bool) & applies, own
+
+    cases = [
+        (pd.notna(concerns), of_a_target),
+        where(having(Trait.FOLLOWS_FROM_DEPTH, issue), view.there(opposite.why_nearer, None)),
+        where(True, side.transitions),
+        *(where(element == name, sentences) for name, sentences in side.edits.items()),
+        where(True, side.why_only_here),
+        (~sure, side.why_partial),
+        where(True, side.why_moved),
+    ]
+    cause = first_of(cases, len(url))
+    is_left = ~cause.astype(bool) & sure & (url != NONE)
+    for name in issue[is_left].unique():
+        rows = is_left & (issue == name).to_numpy(bool)
+        pages = pages_in_words(view, np.unique(url[rows]))
+        cause[rows] = (
+            f"“{in_plain_words(name)}” {'was mended on' if view.is_old else 'is new on'} {pages}"
+        )
+    return cause
 
 
 def _of_links(side: Side, found: pd.DataFrame, word: str) -> pd.DataFrame:
@@ -199,7 +243,7 @@ def _of_links(side: Side, found: pd.DataFrame, word: str) -> pd.DataFrame:
     )
     target, issue = grouped["target"].to_numpy(np.int32), grouped["issue"].to_numpy(object)
     by_answer = side.transitions[target]
-    has_transition = by_answer.astype(bool)
+    by_end = look_up(side.transitions, redirect_end(side.view.graph)[target], None)
     by_link = np.array(
         [own.sentence(it) if it != NONE else None for it in own.widest[target]], object
     )
@@ -209,7 +253,7 @@ def _of_links(side: Side, found: pd.DataFrame, word: str) -> pd.DataFrame:
         grouped["sure"].to_numpy(bool),
         here=issue,
         issue=issue,
-        cause=first_of([(has_transition, by_answer), (~has_transition, by_link)], len(target)),
+        cause=first_of([(it.astype(bool), it) for it in (by_answer, by_link, by_end)], len(target)),
         pages=grouped["pages"].to_numpy(),
         sources=grouped["sources"].to_numpy(object),
         severity=grouped["severity"].to_numpy(object),

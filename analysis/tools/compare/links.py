@@ -1,6 +1,6 @@
 """The links that came and went on pages that both crawls have."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +32,8 @@ class ChangedLinks:
     """The first of those."""
     on_the_way_in: Ints
     """By URL: such a link on its shortest path's last step, or NONE."""
+    retargeted: dict[int, tuple[str, str]] = field(default_factory=dict)
+    """By link, the two targets of one whose words and pages have stayed as they were."""
 
     @cached_property
     def widest(self) -> Ints:
@@ -47,13 +49,13 @@ class ChangedLinks:
         links = view.graph.links
         anchor = view.graph.anchor_words[links.anchor[slot]][:_LONGEST_ANCHOR]
         where = f"{count:,} pages" if count > 1 else view.name(self.source[link])
-        return (
-            f"the {POSITION_NAMES[links.position[slot]]} link "
-            + (f"“{anchor}” " if anchor else "")
-            + f"to {view.name(links.target[slot])} was "
-            + (f"removed from {where}" if view.is_old else f"added to {where}")
-        )
+        named = f"the {POSITION_NAMES[links.position[slot]]} link" + f" “{anchor}”" * bool(anchor)
+        if targets := self.retargeted.get(link):
+            return f"{named} on {where} was changed from {targets[0]} to {targets[1]}"
+        how = "removed from" if view.is_old else "added to"
+        return f"{named} to {view.name(links.target[slot])} was {how} {where}"
 
+    @cached_property
     def table(self) -> pd.DataFrame:
         view, changed = self.view, numbers(self.pages > 0)
         graph, slots = view.graph, self.slot[changed]
@@ -93,7 +95,20 @@ def changed_links(old: PairedCrawl, new: PairedCrawl) -> tuple[ChangedLinks, Cha
         for side, rows, sign in zip(sides, pages, (1, -1), strict=True):
             own = differing.data == sign
             _count(side, rows[differing.row[own]], differing.col[own])
+    _find_retargeted(*sides)
     return sides[0], sides[1]
+
+
+def _find_retargeted(old: ChangedLinks, new: ChangedLinks) -> None:
+    same = ["anchor", "position", "pages", "source"]
+    removed, added = (it.table.drop_duplicates(same, keep=False).reset_index() for it in (old, new))
+    both = removed.merge(added, on=same).query("anchor != '' and target_x != target_y")
+    for one, other in zip(both["index_x"].tolist(), both["index_y"].tolist(), strict=True):
+        before, after = (
+            it.view.name(it.view.graph.links.target[it.slot[link]])
+            for it, link in ((old, one), (new, other))
+        )
+        old.retargeted[one] = new.retargeted[other] = before, after
 
 
 def _number_links(old: PairedCrawl, new: PairedCrawl) -> tuple[list[Ints], int]:

@@ -15,8 +15,10 @@ from analysis.model.graph import NONE, Graph, Objects, numbers
 from analysis.model.issues import HEAD, TEXT
 from analysis.tools.compare.causes import has_more_rank, is_nearer
 from analysis.tools.compare.crawl_pair import Side
+from analysis.tools.compare.moves import OldUrl
 from analysis.tools.compare.uncertainty import obey_alike, unseen, why_texts_differ
 from crawlgraph.core.items import State
+from crawlgraph.store.links import Mask
 
 _LITTLE_RANK = 0.01
 
@@ -26,9 +28,10 @@ def page_changes(old: Side, new: Side) -> Iterator[pd.DataFrame]:
     graphs = old.view.graph, new.view.graph
     yield _only_here(old, "removed")
     yield _only_here(new, "added")
-    yield from _answers(old, new)
+    yield _moved(old)
+    yield from _answers(old)
     if HEAD.are_met(*graphs):
-        yield from _heads(old, new)
+        yield from _heads(old)
     if TEXT.are_met(*graphs):
         yield _content(old)
     for side in (old, new):
@@ -44,25 +47,19 @@ def _statuses(graph: Graph) -> Objects:
 def _only_here(side: Side, change: str) -> pd.DataFrame:
     view = side.view
     rows = numbers(view.graph.is_page & ~view.in_both)
-    uncertainty = side.uncertainties[rows]
-    nearer = side.why_nearer[rows]
-    is_known = view.twin[rows] != NONE
-    by_sitemap = "taken out of the sitemap" if view.is_old else "added to the sitemap"
-    cause = first_of(
-        [
-            (uncertainty.astype(bool), uncertainty),
-            (is_known, side.transitions[rows]),
-            (nearer.astype(bool), nearer),
-            (view.graph.in_sitemap[rows], by_sitemap),
-        ],
-        len(rows),
-    )
     there = view.there(_statuses(view.other), None)[rows]
-    here = _statuses(view.graph)[rows]
-    return side.rows(change, rows, ~uncertainty.astype(bool), here=here, there=there, cause=cause)
+    here, is_sure = _statuses(view.graph)[rows], ~side.uncertainties[rows].astype(bool)
+    return side.rows(change, rows, is_sure, here=here, there=there, cause=side.why_only_here[rows])
 
 
-def _answers(old: Side, new: Side) -> Iterator[pd.DataFrame]:
+def _moved(old: Side) -> pd.DataFrame:
+    view, moves = old.view, old.moves
+    is_sure = (moves.old_url != OldUrl.NOT_REQUESTED) | (old.why_partial is None)
+    here, there = view.graph.url[moves.old], view.other.url[moves.new]
+    return old.rows("moved", moves.old, is_sure, here=here, there=there, cause=moves.causes)
+
+
+def _answers(old: Side) -> Iterator[pd.DataFrame]:
     view = old.view
     graph, other = view.graph, view.other
     status = view.there(other.status, 0)
@@ -76,13 +73,14 @@ def _answers(old: Side, new: Side) -> Iterator[pd.DataFrame]:
         there=status[rows],
         cause=old.transitions[rows],
     )
-    yield _pointers(old, new, "redirect", "redirect_to", graph.internal & sure)
+    yield _pointers(old, "redirect", "redirect_to", graph.internal & sure, old.transitions)
 
     why = [
         np.where(it.astype(bool), it, "indexable") for it in map(why_not_indexable, (graph, other))
     ]
     here, there = why[0], view.there(why[1], None)
-    is_blocked = ((here == State.BLOCKED) | (there == State.BLOCKED)) & obey_alike(view)
+    is_blocking = (here == State.BLOCKED) | (there == State.BLOCKED)
+    is_blocked = is_blocking & obey_alike(view)
     is_a_page = graph.is_page | view.there(other.is_page, False)
     rows = numbers(
         ((view.in_both & HEAD.are_met(graph, other)) | (is_blocked & is_a_page)) & (here != there)
@@ -92,32 +90,37 @@ def _answers(old: Side, new: Side) -> Iterator[pd.DataFrame]:
     doubtful = (rests_on_unread[0] | view.there(rests_on_unread[1], False)) & (
         (here == "canonical") | (there == "canonical")
     )
+    is_artefact = old.is_in_doubt & ~is_blocking
+    doubtful |= is_artefact
     yield old.rows(
         "indexability",
         rows,
         ~doubtful[rows],
         here=here[rows],
         there=there[rows],
-        cause=old.transitions[rows],
+        cause=first_of(
+            [(is_artefact, old.why_partial), (~is_artefact, old.transitions)], graph.count
+        )[rows],
     )
 
 
-def _pointers(old: Side, new: Side, change: str, name: str, among: np.ndarray) -> pd.DataFrame:
+def _pointers(old: Side, change: str, name: str, among: Mask, cause: Objects) -> pd.DataFrame:
     view = old.view
     here, there = getattr(view.graph, name), view.there(getattr(view.other, name), NONE)
-    rows = numbers(among & (view.keys_of(here) != new.view.keys_of(there)))
-    return old.rows(
-        change, rows, here=view.graph.urls_of(here[rows]), there=view.other.urls_of(there[rows])
-    )
+    rows = numbers(among & (view.keys_of(here) != view.other_keys_of(there)))
+    here, there = view.graph.urls_of(here[rows]), view.other.urls_of(there[rows])
+    return old.rows(change, rows, here=here, there=there, cause=cause[rows])
 
 
-def _heads(old: Side, new: Side) -> Iterator[pd.DataFrame]:
+def _heads(old: Side) -> Iterator[pd.DataFrame]:
     view = old.view
-    yield _pointers(old, new, "canonical", "canonical", view.in_both)
+    turned = old.transitions.astype(bool)
+    cause = np.where(turned, old.transitions, old.edits["canonical"])
+    yield _pointers(old, "canonical", "canonical", view.in_both, cause)
     for name in ("title", "description", "h1"):
         here, there = view.graph.column(name), view.there(view.other.column(name), None)
         rows = numbers(view.in_both & (here != there))
-        yield old.rows(name, rows, here=here[rows], there=there[rows])
+        yield old.rows(name, rows, here=here[rows], there=there[rows], cause=old.edits[name][rows])
 
 
 def _content(old: Side) -> pd.DataFrame:
@@ -138,7 +141,7 @@ def _content(old: Side) -> pd.DataFrame:
         here=here,
         there=there,
         similarity=similarity,
-        cause=uncertainty,
+        cause=uncertainty or old.edits["text"][rows],
     )
 
 

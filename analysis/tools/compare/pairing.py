@@ -1,6 +1,7 @@
 """Two crawls side by side: which URL of one is which of the other."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,9 +19,11 @@ class PairedCrawl:
     graph: Graph
     other: Graph
     key: Ints
-    """A number that the same URL has in both crawls."""
+    """A number that the same URL has in both crawls. Both URLs of a moved page share one."""
+    other_key: Ints
+    """The `key` of the other crawl, by its own URL numbers."""
     twin: Ints
-    """The same URL's number in the other crawl, or NONE."""
+    """The same URL's number in the other crawl or, for a moved page, its own there; or NONE."""
     is_old: bool
 
     def there(self, values: np.ndarray, otherwise: object) -> np.ndarray:
@@ -35,8 +38,12 @@ class PairedCrawl:
     def keys_of(self, pointers: Ints) -> Ints:
         return look_up(self.key, pointers, NONE)
 
+    def other_keys_of(self, pointers: Ints) -> Ints:
+        return look_up(self.other_key, pointers, NONE)
+
     def name(self, number: int) -> str:
-        return self.graph.short(self.graph.url[number])
+        """Return a URL as a sentence shows it. A moved page goes by its new one."""
+        return self.other.short(self.graph.short(self.url[number]))
 
     @cached_property
     def url(self) -> Objects:
@@ -70,9 +77,24 @@ def pair(old: Graph, new: Graph) -> tuple[PairedCrawl, PairedCrawl]:
     old_key, new_key = np.split(codes.astype(np.int32), [old.count])
     in_old, in_new = _by_key(old, old_key, len(names)), _by_key(new, new_key, len(names))
     return (
-        PairedCrawl(old, new, old_key, _twins(old_key, in_old, in_new), is_old=True),
-        PairedCrawl(new, old, new_key, _twins(new_key, in_new, in_old), is_old=False),
+        PairedCrawl(old, new, old_key, new_key, _twins(old_key, in_old, in_new), is_old=True),
+        PairedCrawl(new, old, new_key, old_key, _twins(new_key, in_new, in_old), is_old=False),
     )
+
+
+def joined(
+    old: PairedCrawl, new: PairedCrawl, moved: Mapping[int, int]
+) -> tuple[PairedCrawl, PairedCrawl]:
+    """Return the views with each old URL in `moved` paired with its new one instead."""
+    before, after = np.array(list(moved), np.int32), np.array(list(moved.values()), np.int32)
+    keys = np.arange(old.graph.count + new.graph.count, dtype=np.int32)
+    keys[old.key[before]] = new.key[after]
+    views = []
+    for view, own, theirs in ((old, before, after), (new, after, before)):
+        twin = np.where(np.isin(view.twin, theirs), NONE, view.twin)
+        twin[own] = theirs
+        views.append(replace(view, key=keys[view.key], other_key=keys[view.other_key], twin=twin))
+    return views[0], views[1]
 
 
 def _by_key(graph: Graph, key: Ints, count: int) -> Ints:

@@ -12,12 +12,13 @@ from crawlgraph.core import urls
 
 _MANY = 5
 _MANY_FOLDERS = 3
-_NOW = {
-    None: "is now indexable",
-    "noindex": "is now noindex",
-    "soft_404": "is now a soft 404",
-    "canonical": "now names another canonical",
-    "not_html": "is no longer HTML",
+_EDITS = {
+    None: "{} is now indexable",
+    "noindex": "a noindex was added to {}",
+    "blocked": "robots.txt now keeps Google from {}",
+    "soft_404": "{} is now a soft 404",
+    "canonical": "{} now names another canonical",
+    "not_html": "{} is no longer HTML",
 }
 
 
@@ -28,12 +29,20 @@ def _indexability_or_status(graph: Graph) -> Objects:
 
 
 def _now(graph: Graph, number: int, whole: bool) -> str:
+    """A sentence with `{}` for its subject."""
     if (target := graph.redirect_to[number]) == NONE:
-        return _NOW.get(why_not_indexable(graph)[number], f"now answers {graph.status[number]}")
+        return _EDITS.get(
+            why_not_indexable(graph)[number], f"{{}} now answers {graph.status[number]}"
+        )
     url = graph.url[target]
     if whole or urls.path(url) == urls.first_folder(url):
-        return f"now redirects to {graph.short(url)}"
-    return f"now redirects to a URL under {graph.short(urls.origin(url) + urls.first_folder(url))}"
+        return f"{{}} now redirects to {graph.short(url)}"
+    folder = graph.short(urls.origin(url) + urls.first_folder(url))
+    return f"{{}} now redirects to a URL under {folder}"
+
+
+def _of_many(sentence: str, subject: str) -> str:
+    return sentence.replace("{}", "each of " * sentence.startswith("{}") + subject, 1)
 
 
 def transitions(view: PairedCrawl) -> Objects:
@@ -59,10 +68,10 @@ def transitions(view: PairedCrawl) -> Objects:
     folders = Counter(now for _, now in in_folder)
     for number, twin, (folder, now) in zip(rows.tolist(), there.tolist(), keys, strict=True):
         if folders[now] >= _MANY_FOLDERS and in_all[now] >= _MANY:
-            said[number] = f"each of {in_all[now]:,} URLs {now}"
+            said[number] = _of_many(now, f"{in_all[now]:,} URLs")
         elif in_folder[folder, now] >= _MANY:
             where = "" if folder == "/" else f" under {folder}"
-            said[number] = f"each of {in_folder[folder, now]:,} URLs{where} {now}"
+            said[number] = _of_many(now, f"{in_folder[folder, now]:,} URLs{where}")
         else:
-            said[number] = f"{view.name(number)} {_now(new, twin, whole=True)}"
+            said[number] = _now(new, twin, whole=True).replace("{}", view.name(number), 1)
     return said

@@ -129,7 +129,10 @@ def may_lack_a_sitemap(view: PairedCrawl) -> bool:
     """Return whether the other crawl may have missed a sitemap, even without a record of it."""
     here, there = (it.reader.sitemaps() for it in (view.graph, view.other))
     paths = [set(map(urls.path_and_query, it["url"])) for it in (here, there)]
-    return bool(there["problem"].notna().any()) or not paths[0] <= paths[1]
+    return (
+        bool(there["problem"].notna().any() or there["outside"].sum() > here["outside"].sum())
+        or not paths[0] <= paths[1]
+    )
 
 
 def _other_ways_in(view: PairedCrawl) -> list[tuple[Mask, str]]:

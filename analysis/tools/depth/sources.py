@@ -1,20 +1,26 @@
 """What each archive or crawl holds: its date, its label, and the URLs of its records."""
 
+import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from fnmatch import fnmatch
 from pathlib import Path
 
+import numpy as np
+
 from analysis.tools.depth.options import DepthOptions
 from crawlgraph.core import urls
-from crawlgraph.core.items import State
+from crawlgraph.core.items import Reason, State
+from crawlgraph.core.text import counted
 from crawlgraph.errors import CrawlgraphError, OptionError
 from crawlgraph.importers.warc import is_warc, responses
 from crawlgraph.store.reader import Reader
 from crawlgraph.store.snapshot import metadata_of
+
+logger = logging.getLogger(__name__)
 
 UNKNOWN = "unknown"
 ROOT = "ROOT"
@@ -30,6 +36,8 @@ class Source:
     began: datetime | None
     counts: Counter[tuple[str, int, str]]
     """Records by folder, depth and media type. URLs are read again only for the delta's sides."""
+    notes: tuple[str, ...] = ()
+    """Why it may hold less than the site did."""
 
     @property
     def date(self) -> str | None:
@@ -42,10 +50,15 @@ def place(url: str) -> tuple[str, int]:
     return segments[0] if segments else ROOT, len(segments)
 
 
-def records(path: Path) -> Iterator[tuple[str, str, datetime | None]]:
-    """Yield the URL, media type and date of each response record or fetched URL."""
+def records(
+    path: Path, note: Callable[[str], object] = logger.debug
+) -> Iterator[tuple[str, str, datetime | None]]:
+    """Yield the URL, media type and date of each response record or fetched URL.
+
+    `note` is told if the file is cut off, or is of a crawl that left URLs unread.
+    """
     if is_warc(path):
-        yield from ((it.url, it.media_type or "", it.date) for it in responses(path))
+        yield from ((it.url, it.media_type or "", it.date) for it in responses(path, note))
         return
     try:
         reader = Reader(path)
@@ -55,6 +68,11 @@ def records(path: Path) -> Iterator[tuple[str, str, datetime | None]]:
         ) from None
     with closing(reader):
         table, started = reader.urls(), reader.metadata.started
+    is_left = (table["state"] == State.QUEUED) | np.isin(
+        table["reason"], (Reason.MAX_PAGES, Reason.MAX_DEPTH)
+    )
+    if left := int((is_left & table["internal"]).sum()):
+        note(f"{path} is of a crawl that was cut short, with {counted(left, 'URL')} left.")
     date = datetime.fromisoformat(started) if started else None
     fetched = (table["state"] == State.FETCHED) & table["internal"]
     for url, media_type in zip(table["url"][fetched], table["content_type"][fetched], strict=True):
@@ -81,11 +99,12 @@ def _matches(path: Path, glob: str) -> bool:
 def _source(path: Path, name: str, options: DepthOptions) -> Source:
     counts: Counter[tuple[str, int, str]] = Counter()
     began = None
-    for url, media_type, date in records(path):
+    notes: list[str] = []
+    for url, media_type, date in records(path, notes.append):
         counts[*place(url), media_type] += 1
         if date and (began is None or date < began):
             began = date.astimezone(UTC)
     label = next((label for glob, label in options.label if _matches(path, glob)), None)
     if label is None and not is_warc(path):
         label = metadata_of(path).options.get("label")
-    return Source(path, name, label or UNKNOWN, began, counts)
+    return Source(path, name, label or UNKNOWN, began, counts, tuple(notes))

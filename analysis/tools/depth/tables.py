@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import pandas as pd
 
 from analysis.tools.depth.options import MEDIA_TYPES, DepthOptions
 from analysis.tools.depth.sources import Source, place, read_sources, records
-from crawlgraph.core.declarations import nearest
+from crawlgraph.core.declarations import declared, nearest
 from crawlgraph.errors import OptionError
 
 
@@ -22,6 +22,8 @@ class DepthAnalysis:
     tables: dict[str, pd.DataFrame]
     sides: tuple[str, str] | None
     notes: list[str]
+    filters: list[str] = field(default_factory=list)
+    """A sentence on those that the difference went through, if it went through any."""
 
 
 def depth_analysis(paths: Sequence[Path], options: DepthOptions) -> DepthAnalysis:
@@ -33,6 +35,7 @@ def depth_analysis(paths: Sequence[Path], options: DepthOptions) -> DepthAnalysi
         "depth_labels": pd.DataFrame(labels, columns=["label", "sources"]),
     }
     notes = [f"{it.name} holds no response record." for it in sources if not it.counts]
+    notes += [note for it in sources for note in it.notes]
     if len(sources) == 1:
         notes.append("There is only one source, so there is nothing to compare it with.")
         if options.a is None:
@@ -51,7 +54,22 @@ def depth_analysis(paths: Sequence[Path], options: DepthOptions) -> DepthAnalysi
         notes.append(f"No folder and depth matches the filter --show {options.show}.")
     elif not delta["delta"].any():
         notes.append("A and B have the same number of records in every folder and at every depth.")
-    return DepthAnalysis(tables | {"depth_delta": shown, "depth_urls": one_sided}, names, notes)
+    return DepthAnalysis(
+        tables | {"depth_delta": shown, "depth_urls": one_sided},
+        names,
+        notes,
+        _filters_in_words(options),
+    )
+
+
+def _filters_in_words(options: DepthOptions) -> list[str]:
+    given = [
+        f"--{name.replace('_', '-')} {getattr(options, name)}"
+        for name in ("mime", "min_depth", "top_folders", "show")
+        if getattr(options, name) != declared(DepthOptions)[name].default
+    ]
+    said = f"The difference is filtered by {', '.join(given)}. The records of each source are not."
+    return [said] if given else []
 
 
 def _by_depth(sources: list[Source]) -> pd.DataFrame:

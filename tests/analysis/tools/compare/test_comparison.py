@@ -1,4 +1,5 @@
 import csv
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -57,11 +58,12 @@ def test_a_lost_menu_link_is_the_cause_of_every_page_that_it_pushes_deeper(
     ] == [("removed", "/shop/", "nav", 33)]
     assert of_kind(rows(old, new), "rank", "cause")["/shop/7"] == (cause,)
 
-    first_line = cli("compare", old.db, new.db, "--out", "out").stdout.splitlines()[0]
-    assert first_line.lower().startswith(f"{cause}: 31 pages deeper".lower())
-    assert (tmp_path / "out/changes.md").read_text().split("\n\n")[:2] == [
+    lines = cli("compare", old.db, new.db, "--out", "out").stdout.splitlines()[:3]
+    assert lines[:2] == ["Verdict: review.", "- Taken out of the menu: /shop/."]
+    assert lines[2].lower().startswith(f"{cause}: 31 pages deeper".lower())
+    assert (tmp_path / "out/changes.md").read_text().split("\n\n")[:4] == [
         f"# What changed on {new.origin}/",
-        first_line,
+        *lines,
     ]
 
 
@@ -76,7 +78,7 @@ def test_the_other_way_round_the_link_was_added(lost_menu_link):
 def test_a_crawl_compared_with_itself_is_empty(lost_menu_link, cli, tmp_path):
     old, _ = lost_menu_link
     assert cli("compare", old.db, old.db, "--out", "out", "--fail-on", "low").stdout.startswith(
-        "Nothing changed."
+        "Verdict: safe. Nothing changed.\n"
     )
     for name in ("changes", "link_changes", "causes"):
         assert len((tmp_path / f"out/{name}.csv").read_text().splitlines()) == 1
@@ -112,7 +114,7 @@ def test_each_kind_of_change(serve, crawl, cli):
         "/": page(*paths, "/fresh"),
         "/fresh": page(),
         "/gone": status(410),
-        "/moved": redirect("/fresh"),
+        "/moved": redirect("/renamed"),
         "/hidden": page(head=NOINDEX),
         "/renamed": page(title="New"),
         "/edited": page(text=f"{prose(1, 100)} {prose(2, 20)}"),
@@ -126,7 +128,7 @@ def test_each_kind_of_change(serve, crawl, cli):
     assert {row["certainty"] for row in changes} == {"confirmed"}
     assert of_kind(changes, "removed", "cause") == {
         "/gone": ("/gone now answers 410",),
-        "/moved": ("/moved now redirects to /fresh",),
+        "/moved": ("/moved now redirects to /renamed",),
         "/hub": ("/hub now answers 404",),
         "/behind": ("/hub now answers 404",),
         "/unlinked": ("the content link “link” to /unlinked was removed from /",),
@@ -135,7 +137,7 @@ def test_each_kind_of_change(serve, crawl, cli):
     assert of_kind(changes, "status", "old", "new")["/mended"] == (404, 200)
     assert of_kind(changes, "redirect", "old", "new") == {
         "/go": ("/hub", "/renamed"),
-        "/moved": (None, "/fresh"),
+        "/moved": (None, "/renamed"),
     }
     assert of_kind(changes, "indexability", "new") == {
         "/hidden": ("noindex",),
@@ -216,17 +218,15 @@ def test_what_the_newer_crawl_did_not_reach_is_never_a_confirmed_removal(
 
 def test_urls_that_turn_alike_share_one_cause(tmp_path):
     posts = [f"/blog/{number}" for number in range(8)]
-    moved = [post.replace("blog", "news") for post in posts]
-    old = stored({"/": page(*posts)} | dict.fromkeys(posts, page()), tmp_path / "old.db")
-    routes = (
-        {"/": page(*posts, head=NOINDEX)}
-        | dict.fromkeys(moved, page())
-        | dict(zip(posts, map(redirect, moved), strict=True))
+    routes = {"/": page(*posts, "/news/all"), "/news/all": page()} | dict.fromkeys(posts, page())
+    old = stored(routes, tmp_path / "old.db")
+    routes |= {"/": page(*posts, "/news/all", head=NOINDEX)} | dict.fromkeys(
+        posts, redirect("/news/all")
     )
     new = stored(routes, tmp_path / "new.db")
-    assert {(it["cause"], it["removed"], it["added"]) for it in rows(old, new, "causes")} == {
-        ("each of 8 URLs under /blog/ now redirects to a URL under /news/", 8, 8),
-        ("/ is now noindex", 0, 0),
+    assert {(it["cause"], it["removed"]) for it in rows(old, new, "causes")} == {
+        ("each of 8 URLs under /blog/ now redirects to a URL under /news/", 8),
+        ("a noindex was added to /", 0),
     }
     with compare(old.db, new.db, fail_on="high") as result:
         assert result.failing == ["root_noindex"]
@@ -288,8 +288,8 @@ def test_a_cause_counts_each_url_once_and_issues_as_the_totals_do(tmp_path):
 def test_no_change_is_called_a_candidate_when_nothing_changed(tmp_path):
     site = stored({"/": page("/never-requested")}, tmp_path / "site.db")
     with compare(site.db, site.db) as result:
-        first, *notes = in_words(result.summary)
-    assert first == "Nothing changed."
+        first, _, _, *notes = in_words(result.summary)
+    assert first == "Verdict: review. Nothing changed."
     assert {note.partition(":")[0] for note in notes} == {"Changes may have been missed"}
 
 
@@ -360,10 +360,14 @@ def test_link_changes_equal_a_difference_of_sets_and_explain_every_depth(
             old.short(list(as_dicts(it))) for it in (result.link_changes, result.changes)
         )
     assert {(it["change"], it["target"], it["position"]): it["pages"] for it in found} == expected
+    sides = {"removed": "from {} to .*", "added": "from .* to {}"}
     for was, now, cause in of_kind(changes, "click_depth", "old", "new", "cause").values():
         change = "removed" if now is None or (was is not None and now > was) else "added"
         assert any(
             f"{where} link “link” to {target} was {change}" in cause
+            or re.fullmatch(
+                f"the {where} link “link” on .* was changed {sides[change].format(target)}", cause
+            )
             for kind, target, where in expected
             if kind == change
         )

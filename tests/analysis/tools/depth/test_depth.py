@@ -1,4 +1,6 @@
 import csv
+import json
+import re
 
 import pytest
 
@@ -122,3 +124,30 @@ def test_a_crawl_file_counts_its_fetched_urls_under_its_own_label(archives, craw
         .startswith("\ufefffolder,depth,a,b,delta,abs_delta")
     )
     assert "neither a WARC nor a crawl file" in cli("depth", "out/depth.csv", exits=1).stderr
+
+
+def chart(folder, name):
+    figures = re.search(r'id="figures">(.*?)</script>', (folder / "depth.html").read_text())
+    return json.loads(figures[1])[name]["data"]
+
+
+def test_two_archives_of_one_day_stand_side_by_side(cli, tmp_path):
+    for name, count in (("a.warc", 2), ("b.warc", 3)):
+        write_warc(tmp_path / name, {f"/{it}": "<p>" for it in range(count)})
+    cli("depth", "a.warc", "b.warc")
+    one, other = chart(tmp_path / "depth", "bubbles")
+    assert [(it["name"], it["marker"]["size"]) for it in (one, other)] == [
+        ("a.warc", [2]),
+        ("b.warc", [3]),
+    ]
+    assert one["x"] < other["x"]
+
+
+def test_the_page_says_what_is_cut_off_and_what_is_filtered(archives, crawl, cli, tmp_path):
+    (tmp_path / "cut.warc").write_bytes(archives[1].read_bytes()[:-40])
+    cut_short = crawl({"/": page("/a", "/b"), "/a": page(), "/b": page()}, max_pages=2)
+    said = cli("depth", "cut.warc", cut_short.db, "--mime", "html", "--min-depth", 1).stdout
+    for text in (said, (tmp_path / "depth/depth.html").read_text()):
+        assert "cut.warc is cut off or damaged" in text
+        assert "was cut short, with 1 URL left" in text
+        assert "The difference is filtered by --mime html, --min-depth 1." in text
