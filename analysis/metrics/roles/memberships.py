@@ -14,14 +14,20 @@ from analysis.model.graph import NONE, Graph, cached, chain_ends, numbers
 from analysis.model.link_matrix import column_counts
 from analysis.model.roles import Role
 from crawlgraph.core.shortest_paths import as_boolean, edges
-from crawlgraph.store.links import Mask
+from crawlgraph.store.links import Ints, Mask
+
+
+@cached
+def first_page(graph: Graph) -> Ints:
+    """Return the page that each later page continues, and for any other URL the URL itself."""
+    is_later = has_role(graph, Role.CONTINUATION)
+    return chain_ends(np.where(is_later, page_above(graph), NONE))[0]
 
 
 @cached
 def listing_members(graph: Graph) -> csr_array:
     """Return a URL by URL matrix, true where any page of a listing links to a page."""
-    is_later = has_role(graph, Role.CONTINUATION)
-    first = chain_ends(np.where(is_later, page_above(graph), NONE))[0]
+    first = first_page(graph)
     pages = numbers(has_role(graph, Role.LISTING)[first] & ~graph.noindex)
     if not len(pages):
         return edges(pages, pages, graph.count)

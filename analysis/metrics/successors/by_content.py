@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.metrics.similarity.duplicates import merges_into
 from analysis.metrics.successors.match import Confidence, Match
 from analysis.metrics.successors.pairs import Pages, candidate_pairs
 from analysis.model.columns import as_dicts
-from analysis.model.graph import Floats
+from analysis.model.graph import NONE, Floats
 from crawlgraph.store.links import Mask
 
 _WEIGHTS = {"words": 0.35, "phrases": 0.2, "name": 0.35, "path": 0.1}
@@ -27,6 +28,7 @@ _LEAST_SCORE = 0.3
 _CLEAR_LEAD = 0.05
 _IDENTICAL = 0.995
 _SAME = 0.95
+_NEARLY_THE_SAME = 0.85
 _MUCH_THE_SAME = 0.7
 _RELATED = 0.35
 _STANDS_OUT = 0.3
@@ -53,12 +55,17 @@ def match_pages(old: Pages, new: Pages) -> dict[int, Match]:
 
 
 def same_pages(old: Pages, new: Pages) -> dict[int, int]:
-    """Return the new page with an old one's text: word for word, or nearly and under its name."""
+    """Return the new page that has an old one's text.
+
+    Under another name it must have no copies, as the products of one family have.
+    """
     if not (len(old[1]) and len(new[1])):
         return {}
-    pairs = _judged_pairs(old, new)
-    is_named_alike = (pairs["phrases"] >= _MUCH_THE_SAME) & (pairs["name"] >= _SAME)
-    same = pairs[pairs["is_sure"] & (is_named_alike | (pairs["phrases"] >= _IDENTICAL))]
+    pairs, into = _judged_pairs(old, new), merges_into(new[0])
+    has_copies = (into != NONE) | np.isin(np.arange(len(into)), into)
+    is_named_alike = (pairs["name"] >= _SAME) & (pairs["phrases"] >= _MUCH_THE_SAME)
+    is_renamed = (pairs["phrases"] >= _NEARLY_THE_SAME) & ~has_copies[new[1][pairs["new"]]]
+    same = pairs[(pairs["is_chosen"] & is_named_alike) | (pairs["is_sure"] & is_renamed)]
     return dict(zip(old[1][same["old"]].tolist(), new[1][same["new"]].tolist(), strict=True))
 
 

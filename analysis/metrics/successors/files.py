@@ -23,7 +23,8 @@ def is_a_file(graph: Graph) -> Mask:
 
 
 def _path(graph: Graph, file: int) -> str:
-    return urls.path_and_query(graph.url[file])
+    path, mark, query = urls.path_and_query(graph.url[file]).partition("?")
+    return path.removesuffix("/") + mark + query
 
 
 def _name(graph: Graph, file: int) -> str:

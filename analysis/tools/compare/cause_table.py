@@ -54,7 +54,9 @@ def _harm(rows: pd.DataFrame, effect: Objects) -> Ints:
     has_left_the_index = (effect == "indexability") & (rows["old"] == "indexable")
     is_a_loss = np.isin(effect, _LOSSES) | has_left_the_index.to_numpy(bool)
     otherwise = np.where(is_a_loss, SEVERITIES.index(MEDIUM), len(SEVERITIES))
-    return np.where(np.isin(effect, ("new_issue", "new_orphan")), severity.to_numpy(int), otherwise)
+    return np.where(
+        np.isin(effect, ("new_issue", "new_orphan", "moved")), severity.to_numpy(int), otherwise
+    )
 
 
 def _distinct_urls(*parts: pd.DataFrame) -> "pd.Series[int]":

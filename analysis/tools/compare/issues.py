@@ -32,6 +32,8 @@ from crawlgraph.store.links import Ints, Mask
 
 _KEY = ["kind", "url_key", "target_key"]
 """What makes a finding of one crawl the same as a finding of the other."""
+_IN_A_TEMPLATE = 5
+"""A fault on so many pages is taken to be their template's."""
 _ORIGIN_AND_QUERY = re.compile(r"^https?://[^/]*|\?[^#]*")
 
 
@@ -63,8 +65,16 @@ def with_status(old: Side, found: pd.DataFrame) -> pd.DataFrame:
 def issue_changes(old: Side, new: Side, found: list[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     """Yield the new and the resolved ones among the `compared_findings`."""
     resolved, added = (it[~it["is_in_both"]].drop_duplicates(_KEY) for it in found)
-    yield from _rows(new, old, added, "new")
+    yield from _rows(new, old, added[~_is_inherited(new.view, added, found[0])], "new")
     yield from _rows(old, new, resolved, "resolved")
+
+
+def _is_inherited(new: PairedCrawl, added: pd.DataFrame, before: pd.DataFrame) -> Mask:
+    """The findings of new pages for a link or a file that their template had wrong already."""
+    fault = ["kind", "target_key"]
+    pages = before[before["target_key"] != NONE].groupby(fault, sort=False)["url"].nunique()
+    is_old = pd.MultiIndex.from_frame(added[fault]).isin(pages.index[pages >= _IN_A_TEMPLATE])
+    return is_old & ~look_up(new.in_both, added["url"].to_numpy(np.int32), True)
 
 
 def _findings(side: Side, report: Report, table: pd.DataFrame) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Pages that are at another URL in the newer crawl, and the folders that were renamed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -13,7 +13,8 @@ from analysis.metrics.coverage import broken
 from analysis.metrics.redirects import redirect_end
 from analysis.metrics.roles.assign import has_role
 from analysis.metrics.successors.by_content import same_pages
-from analysis.metrics.successors.candidates import can_succeed
+from analysis.metrics.successors.later_pages import match_later_pages
+from analysis.metrics.successors.pairs import Pages
 from analysis.model.columns import first_of
 from analysis.model.graph import NONE, Graph, Objects, look_up, numbers
 from analysis.model.roles import Role
@@ -111,9 +112,23 @@ def pair_with_moves(old: Graph, new: Graph) -> tuple[PairedCrawl, PairedCrawl, M
     """Return each crawl as seen from the other, with a moved page paired with its former self."""
     before, after = pair(old, new)
     gone, fresh = _only_here(before), _only_here(after)
-    moved = dict(_by_redirect(before, gone, fresh))
-    gone[list(moved)] = fresh[list(moved.values())] = False
-    moved |= _by_text(before, after, gone, fresh)
+    moved: dict[int, int] = {}
+
+    def take(found: Mapping[int, int]) -> None:
+        moved.update(found)
+        gone[list(found)] = fresh[list(found.values())] = False
+
+    take(dict(_by_redirect(before, gone, fresh)))
+    if gone.any() and fresh.any():
+        is_later = has_role(old, Role.CONTINUATION)
+        take(
+            _by_text(
+                after, (old, numbers(gone & ~is_later)), fresh & ~has_role(new, Role.CONTINUATION)
+            )
+        )
+        successor = dict(enumerate(before.twin.tolist())) | moved
+        take(match_later_pages((old, numbers(gone)), (new, numbers(fresh)), successor))
+        take(_by_text(after, (old, numbers(gone & is_later)), fresh))
     moves = Moves(before, *np.array(sorted(moved.items()), np.int32).reshape(-1, 2).T)
     return (*joined(before, after, moved | dict(_moved_along(moves, after))), moves)
 
@@ -138,14 +153,11 @@ def _by_redirect(before: PairedCrawl, gone: Mask, fresh: Mask) -> Iterator[tuple
     return zip(best["old"].tolist(), best["new"].tolist(), strict=True)
 
 
-def _by_text(before: PairedCrawl, after: PairedCrawl, gone: Mask, fresh: Mask) -> dict[int, int]:
-    old, new = before.graph, after.graph
-    if not (gone.any() and fresh.any()):
-        return {}
-    staying = set(new.column("content_hash")[after.in_both]) - {None}
-    is_a_copy = pd.Index(new.column("content_hash"), dtype=object).isin(staying)
-    fresh = fresh & ~is_a_copy & ~has_role(new, Role.VIEW)
-    return same_pages((old, numbers(gone & can_succeed(old))), (new, numbers(fresh)))
+def _by_text(after: PairedCrawl, gone: Pages, fresh: Mask) -> dict[int, int]:
+    """A text that a page in both crawls has too is not at a new URL alone."""
+    hashes = pd.Index(after.graph.column("content_hash"), dtype=object)
+    is_a_copy = hashes.isin(hashes[after.in_both].dropna())
+    return same_pages(gone, (after.graph, numbers(fresh & ~is_a_copy)))
 
 
 def _moved_along(moves: Moves, after: PairedCrawl) -> Iterator[tuple[int, int]]:

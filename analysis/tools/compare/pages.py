@@ -12,7 +12,7 @@ from analysis.metrics.reach import click_depth
 from analysis.metrics.similarity.texts import jaccard, shingles_of
 from analysis.model.columns import first_of
 from analysis.model.graph import NONE, Graph, Objects, numbers
-from analysis.model.issues import HEAD, TEXT
+from analysis.model.issues import HEAD, MEDIUM, TEXT
 from analysis.tools.compare.causes import has_more_rank, is_nearer
 from analysis.tools.compare.crawl_pair import Side
 from analysis.tools.compare.moves import OldUrl
@@ -56,7 +56,10 @@ def _moved(old: Side) -> pd.DataFrame:
     view, moves = old.view, old.moves
     is_sure = (moves.old_url != OldUrl.NOT_REQUESTED) | (old.why_partial is None)
     here, there = view.graph.url[moves.old], view.other.url[moves.new]
-    return old.rows("moved", moves.old, is_sure, here=here, there=there, cause=moves.causes)
+    severity = first_of([(moves.old_url != OldUrl.REDIRECTS, MEDIUM.value)], len(here))
+    return old.rows(
+        "moved", moves.old, is_sure, here=here, there=there, cause=moves.causes, severity=severity
+    )
 
 
 def _answers(old: Side) -> Iterator[pd.DataFrame]:

@@ -10,18 +10,23 @@ from analysis.metrics.locales import locale_folder
 from analysis.metrics.reach import roots
 from analysis.metrics.redirects import redirect_end
 from analysis.metrics.replaceable import has_moved
+from analysis.metrics.resources import CHECKS, resources
+from analysis.metrics.roles.assign import has_role
+from analysis.metrics.roles.memberships import first_page
 from analysis.metrics.similarity.duplicates import merges_into
 from analysis.metrics.successors.by_address import successors
 from analysis.metrics.successors.by_content import match_pages
 from analysis.metrics.successors.candidates import can_succeed
 from analysis.metrics.successors.files import is_a_file, match_files
+from analysis.metrics.successors.later_pages import match_later_pages
 from analysis.metrics.successors.match import Confidence, Match
 from analysis.metrics.traffic import credited_to, joined_traffic
-from analysis.model.graph import NONE, Graph, look_up, numbers
+from analysis.model.graph import NONE, Graph, cached, look_up, numbers
+from analysis.model.roles import Role
 from analysis.model.url_spelling import is_a_home_page
 from analysis.tools.redirects.migration import Migration
 from crawlgraph.core import statuses, urls
-from crawlgraph.store.links import Ints
+from crawlgraph.store.links import Ints, Mask
 
 SURE, LIKELY, _ = Confidence
 UNCHANGED = -2
@@ -30,6 +35,7 @@ _CATCH_ALL = 5
 """A page to which so many old URLs redirect may be where the site sends all that is gone."""
 
 
+@cached
 def _originals(graph: Graph) -> Ints:
     """For each page, the one of which it is an exact copy in its language folder, or itself."""
     own, keep = np.arange(graph.count, dtype=np.int32), merges_into(graph)
@@ -37,6 +43,14 @@ def _originals(graph: Graph) -> Ints:
         it == it[keep] for it in (graph.column("content_hash"), graph.title, locale_folder(graph))
     ]
     return np.where((keep != NONE) & np.all(same, axis=0), keep, own)
+
+
+def _is_an_original(graph: Graph) -> Mask:
+    return _originals(graph) == np.arange(graph.count)
+
+
+def _is_later(graph: Graph) -> Mask:
+    return has_role(graph, Role.CONTINUATION)
 
 
 class Matching:
@@ -52,9 +66,8 @@ class Matching:
         """By URL: the old pages and files, the URLs that redirect to them, and all with traffic."""
         old = self._old
         is_read = can_succeed(old) | is_a_file(old)
-        by_content = self._by_content()
         found = {
-            old.url[it]: self._settled(old.url[it], by_content.get(it), is_read=True)
+            old.url[it]: self._settled(old.url[it], self._by_content.get(it), is_read=True)
             for it in numbers(is_read).tolist()
         }
         traffic, stands_for = joined_traffic(old), credited_to(old)
@@ -72,23 +85,51 @@ class Matching:
             found[url] = self._settled(url, successors(self._new).of(url))
         return found
 
+    @cached_property
     def _by_content(self) -> dict[int, Match]:
         old, new = self._old, self._new
-        originals = _originals(old), _originals(new)
-        pages = [
-            (
-                graph,
-                numbers(can_succeed(graph) & (original == np.arange(graph.count)) & ~graph.is_root),
-            )
-            for graph, original in zip((old, new), originals, strict=True)
+        firsts = [
+            (it, numbers(can_succeed(it) & _is_an_original(it) & ~it.is_root & ~_is_later(it)))
+            for it in (old, new)
         ]
-        found = match_pages(*pages) | match_files(old, new)
+        found = match_pages(*firsts) | self._embedded_files() | match_files(old, new)
         found[old.root] = Match(new.root, SURE, "both are the home page")
-        return {page: found[it] for page, it in enumerate(originals[0].tolist()) if it in found}
+        found = {page: found[it] for page, it in enumerate(_originals(old).tolist()) if it in found}
+        return found | self._later_pages(found)
+
+    def _later_pages(self, found: dict[int, Match]) -> dict[int, Match]:
+        """By their numbers where they can be, since page 26 may now read as page 27 did."""
+        old, new = ((it, numbers(can_succeed(it) & _is_later(it))) for it in (self._old, self._new))
+        by_number = match_later_pages(old, new, {page: it.successor for page, it in found.items()})
+        left = np.setdiff1d(old[1], list(by_number)), np.setdiff1d(new[1], list(by_number.values()))
+        evidence = "the same later page, of the successor of its first"
+        return match_pages((self._old, left[0]), (self._new, left[1])) | {
+            page: Match(it, found[int(first_page(self._old)[page])].confidence, evidence)
+            for page, it in by_number.items()
+        }
+
+    def _embedded_files(self) -> dict[int, Match]:
+        """Those that the new site still has at their path, though it only shows them."""
+        old, new = self._old, self._new
+        if not CHECKS.are_met(new):
+            return {}
+        answers = resources(new).answers
+        paths = set(
+            map(
+                urls.path_and_query,
+                answers["url"][answers["internal"] & np.isin(answers["status"], statuses.OK)],
+            )
+        )
+        files = numbers(is_a_file(old)).tolist()
+        return {
+            it: Match(UNCHANGED, SURE, "same path")
+            for it in files
+            if urls.path_and_query(old.url[it]) in paths
+        }
 
     def _like_its_page(self, number: int, page: str, match: Match | None) -> Match | None:
         """For a URL that redirected to `page`, or named it as its canonical."""
-        if match is None:
+        if match is None or match.successor == UNCHANGED:
             return None
         url, how = self._old.url[number], "showed" if self._old.is_page[number] else "led to"
         is_only_a_view = urls.path(url) == urls.path(self._new.url[match.successor])
@@ -96,12 +137,12 @@ class Matching:
             return Match(
                 UNCHANGED, match.confidence, f"a view of {self._old.short(page)}, which stays"
             )
-        return match._replace(evidence=f"it {how} {self._old.short(page)}: {match.evidence}")
+        return match._replace(evidence=f"it {how} {self._old.short(page)}, whose successor this is")
 
     def _settled(self, url: str, match: Match | None, is_read: bool = False) -> Match | None:
         """Correct a match by what the new site answers at the old URL's path."""
         new, there = self._new, self._migration.counterpart(url)
-        if there == NONE or (match and match.successor == there):
+        if there == NONE or (match and match.successor in (there, UNCHANGED)):
             return match
         if self._migration.is_in_use[there]:
             if self._migration.keeps_its_host(url):
@@ -112,9 +153,7 @@ class Matching:
         if end == NONE:
             return match
         if match is None:
-            is_deliberate = (
-                new.status[there] in statuses.PERMANENT and self._sources[end] < _CATCH_ALL
-            )
+            is_deliberate = new.status[there] in statuses.PERMANENT and end not in self._taken
             return Match(end, SURE if is_deliberate else LIKELY, "it redirects there already")
         if match.successor == end:
             return Match(end, SURE, f"it redirects there already, {match.evidence}")
@@ -148,8 +187,11 @@ class Matching:
         return np.where(leads_on & ~np.isin(end, roots(new)), end, NONE)
 
     @cached_property
-    def _sources(self) -> Counter[int]:
-        return Counter(self._redirected_to.tolist())
+    def _taken(self) -> set[int]:
+        """The pages that succeed an old one, or to which many old URLs redirect."""
+        ends = Counter(self._redirected_to.tolist())
+        many = {end for end, count in ends.items() if count >= _CATCH_ALL}
+        return many | {it.successor for it in self._by_content.values()}
 
 
 def _is_a_copy_of(graph: Graph, page: int, other: int) -> bool:

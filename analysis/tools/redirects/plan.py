@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from analysis.metrics.coverage import why_uncertain
 from analysis.metrics.rank import ranking
 from analysis.metrics.roles.memberships import listing_members
+from analysis.metrics.structure.navigation import content_links
 from analysis.metrics.successors.match import Confidence
 from analysis.metrics.traffic import joined_traffic, visit_measure, visits
 from analysis.model.columns import nullable_int
@@ -72,7 +73,7 @@ class RedirectPlan:
             return url, self._new_url(url), match.confidence.value, match.evidence, None, successor
         listing = self._listing_of(url)
         advice = "redirect it to its listing if that serves the same need, or else " * bool(listing)
-        evidence = f"nothing in the new crawl is like it: {advice}answer 410"
+        evidence = f"nothing in the new crawl is like it. If it is gone, {advice}answer 410"
         return url, None, Confidence.NONE.value, evidence, listing, NONE
 
     def _new_url(self, url: str) -> str | None:
@@ -83,17 +84,21 @@ class RedirectPlan:
         return self.migration.public(self.migration.new.url[match.successor])
 
     def _listing_of(self, url: str) -> str | None:
-        """The successor of the narrowest listing that a page was in, or else of a page above it."""
+        """The successor of a listing that a page was in, or else of a page above it.
+
+        Of the listings, those that it linked back to come first, and then the narrowest.
+        """
         old, number = self.migration.old, self.migration.old.number(url)
         listings = self._listed_in[[number]].indices if number != NONE else np.zeros(0, int)
         sizes = np.diff(listing_members(old).indptr)[listings]
+        is_linked = np.isin(listings, content_links(old)[[number]].indices)
         segments = urls.segments(url)
         above = [
             "/".join([urls.origin(url), *segments[:depth]]) + ending
             for depth in range(len(segments), 0, -1)
             for ending in ("/", "", "/index.html")
         ]
-        found = map(self._new_url, [*old.url[listings[np.argsort(sizes, kind="stable")]], *above])
+        found = map(self._new_url, [*old.url[listings[np.lexsort((sizes, ~is_linked))]], *above])
         home = self._new_url(old.url[old.root])
         return next((it for it in found if it and it != home and not is_a_home_page(it)), None)
 

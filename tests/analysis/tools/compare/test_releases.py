@@ -81,8 +81,8 @@ def test_the_causes_are_the_edits_and_the_worst_come_first(serve, crawl):
         ("high", "a noindex was added to 13 URLs under /faq/"),
         ("high", "the content link “Engines” on /api/2 was changed from /api/6 to /api/6x"),
         ("high", "the content link “Sessions” on /api/1 was changed from /api/5 to /api/5x"),
+        ("medium", "the pages under /guide/ were moved to /howto/"),
         ("medium", "the nav link “news” to /news/ was removed from 53 pages"),
-        ("low", "the pages under /guide/ were moved to /howto/"),
     ]
     assert result["lines"][:3] == [
         "Verdict: unsafe.",
@@ -110,7 +110,9 @@ def test_a_moved_page_is_one_change_and_keeps_its_old_issues(
     result = compared(old, crawl(server, since=old.db), fail_on="high")
     changes = result["changes"]
     assert {it["old"]: it["new"] for it in changes if it["change"] == "moved"} == moves
-    assert {it["change"] for it in changes} <= {"moved", "new_issue"} | ({"rank"} if failing else set())
+    assert {it["change"] for it in changes} <= {"moved", "new_issue"} | (
+        {"rank"} if failing else set()
+    )
     assert (result["summary"]["verdict"], result["failing"]) == (verdict, failing)
     assert len(result["causes"]) == 1
 
@@ -127,13 +129,27 @@ def test_a_move_whose_redirects_were_not_seen_needs_review_and_passes_the_gate(s
     assert "the crawl did not request the old URL: /a." in result["lines"][1]
 
 
-def test_a_new_product_with_an_old_ones_description_has_not_moved(tmp_path):
-    def shop(model):
-        kettle = page(title=f"Kettle {model}", h1=f"Kettle {model}", text=prose("kettle", 200))
-        return stored({"/": page(f"/{model}"), f"/{model}": kettle}, tmp_path / f"{model}.db")
+def test_a_new_product_with_its_familys_description_has_not_moved(tmp_path):
+    def shop(*models):
+        kettles = {
+            f"/{it}": page(title=f"Kettle {it}", h1=f"Kettle {it}", text=prose("kettle", 200))
+            for it in models
+        }
+        return stored({"/": page(*kettles), **kettles}, tmp_path / f"{models[1]}.db")
 
-    changes = {it["change"] for it in compared(shop(1200), shop(1300))["changes"]}
+    changes = {it["change"] for it in compared(shop(1100, 1200), shop(1100, 1300))["changes"]}
     assert (changes & {"added", "removed", "moved"}) == {"added", "removed"}
+
+
+def test_a_new_page_does_not_make_its_templates_old_fault_new(crawl):
+    def site(count):
+        pages = {
+            f"/{it}": article(it, nav=["/", "/gone"], body=img("/lost.png")) for it in range(count)
+        }
+        return crawl({"/": article("home", *pages), **pages})
+
+    result = compared(site(6), site(7), fail_on="medium")
+    assert (result["summary"]["verdict"], result["failing"]) == ("safe", [])
 
 
 def blog(count, **more):

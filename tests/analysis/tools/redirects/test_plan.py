@@ -5,7 +5,18 @@ import json
 import pytest
 
 from tests.analysis.tools.redirects.maps import read_rows
-from tests.rig.sites import NOINDEX, a, canonical, file, hreflang, page, prose, redirect, status
+from tests.rig.sites import (
+    NOINDEX,
+    a,
+    canonical,
+    file,
+    hreflang,
+    img,
+    page,
+    prose,
+    redirect,
+    status,
+)
 from tests.rig.web_servers import KINDS, free_origin, serving
 
 
@@ -184,7 +195,7 @@ def test_on_one_host_a_url_in_use_is_never_redirected(serve, crawl, plan, tmp_pa
         "/same": ("/same", "sure"),
         "/reused": ("/reused", "likely"),
         "/hidden": ("/hidden", "likely"),
-        "/merged": ("/same", "sure"),
+        "/merged": ("/same", "likely"),
         "/misled": ("/found", "likely"),
         "/right": ("/end", "sure"),
     }
@@ -255,3 +266,34 @@ def test_a_cut_crawl_is_said_to_be_one(serve, crawl, plan):
     server = serve(site({f"/{it}": page() for it in range(5)} | {"/gone": status(404)}))
     plan(crawl(server), crawl(server, max_pages=3))
     assert "The new crawl is not whole" in plan.said
+
+
+def test_a_later_page_keeps_its_number_though_its_posts_have_shifted(crawl, plan):
+    def blog(first, later, names):
+        parts = [names[it : it + 4] for it in range(0, len(names), 4)]
+        paths = [first, *(later.format(it) for it in range(2, len(parts) + 1))]
+        routes = {f"/{it}": article(it, title=f"On {it}") for it in names}
+        for path, its_names in zip(paths, parts, strict=True):
+            entries = "".join(f"<h2>{a(f'/{it}', f'On {it}')}</h2>" for it in its_names)
+            pager = [a(it, str(number)) for number, it in enumerate(paths, 1)]
+            routes[path] = page(title="Blog", h1="Blog", text="", body=entries, nav=pager)
+        return {"/": page(first), **routes}
+
+    names = [prose(it, 1) for it in range(16)]
+    rows = plan(
+        crawl(blog("/blog/", "/blog/?page={}", names)),
+        crawl(blog("/news/", "/news/page/{}/", names[:1] + names[5:])),
+    )
+    assert [rows[f"/blog/?page={it}"]["new_url"] for it in (2, 3, 4)] == [
+        "/news/page/2/",
+        "/news/page/3/",
+        "",
+    ]
+    assert rows["/blog/?page=4"]["listing"] == "/news/"
+
+
+def test_a_file_that_is_now_only_shown_is_still_there(serve, crawl, plan):
+    server = serve({"/": page("/tea.png"), "/tea.png": file()})
+    old = crawl(server)
+    server.routes["/"] = page(body=img("/tea.png"))
+    assert targets(plan(old, crawl(server))) == {"/tea.png": ("/tea.png", "sure")}
