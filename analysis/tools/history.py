@@ -65,12 +65,13 @@ def history(folder: Path, given: Mapping[str, object]) -> pd.DataFrame:
 
 def _why(before: Mapping[str, Any], now: Mapping[str, Any]) -> str | None:
     """The issues that moved the score most, each with the points that it gave or took."""
+    if before["health_score"] == now["health_score"]:
+        return None
     was, lost = before["health_breakdown"], now["health_breakdown"]
     gained = {issue: was.get(issue, 0) - lost.get(issue, 0) for issue in sorted({*was, *lost})}
     most = sorted(gained, key=lambda it: -abs(gained[it]))
     # An issue that stays as it was takes a little less when others come, and more when they go.
     total = sum(gained.values())
     least = max(_NOTICEABLE, abs(total) / 10)
-    named = [it for it in most if abs(gained[it]) >= least][:_MOST_ISSUES]
-    named = named or most[: before["health_score"] != now["health_score"]]
+    named = [it for it in most if abs(gained[it]) >= least][:_MOST_ISSUES] or most[:1]
     return ", ".join(f"{it} {gained[it]:+.1f}" for it in named) or None

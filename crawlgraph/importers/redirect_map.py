@@ -24,7 +24,10 @@ _NEW = re.compile(
 _ANY_URL = re.compile("url|address|page|top pages|path")
 _GONE = re.compile(r"(410|404)( \D+)?|gone|removed?|deleted?", re.IGNORECASE)
 _EMPTY = re.compile(r"|[-–—]|n/?a|#n/a|none", re.IGNORECASE)
-_TWO_IN_A_CELL = re.compile(r"(\S+)\s+(?:(?:-+>|=>|→)\s+)?((?:/|https?://)\S*)(?:\s+30[18]!?)?")
+_TWO_IN_A_CELL = re.compile(
+    r"(\S+?)(?:[,;]\s*|\s+(?:(?:-+>|=>|→)\s+)?)((?:/|https?://)\S*)(?:\s+30[18]!?)?"
+)
+_TITLE_ROWS = 3
 _OF_PLAIN_HTTP = re.compile(r"//[^/]*:(?!\d*443(/|$))\d+(/|$)")
 
 
@@ -84,24 +87,8 @@ class _Sheet:
 
     def __init__(self, path: Path, rows: list[Row]):
         self._path = path
-        filled = [
-            (line, _split(cells))
-            for line, cells in rows
-            if any(cells) and not cells[0].startswith("# ")
-        ]
-        top = next(
-            (at for at, (_, cells) in enumerate(filled) if any(map(as_href, cells))), len(filled)
-        )
-        # A title above the header may itself be a URL or a host.
-        top = next(
-            (
-                at + 1
-                for at, (_, it) in enumerate(filled[: top + 5])
-                if at > top and _is_a_header(it)
-            ),
-            top,
-        )
-        header = filled[top - 1][1] if top else []
+        filled = [(line, _split(it)) for line, it in rows if any(it) and not it[0].startswith("# ")]
+        header, top = _header([cells for _, cells in filled])
         self._headings = list(map(heading, header))
         self.body = [it for it in filled[top:] if it[1] != header]
         if self.body:
@@ -157,13 +144,23 @@ class _Sheet:
         return rows
 
 
+def _header(rows: list[list[str]]) -> tuple[list[str], int]:
+    """The header, which may be empty, and the place of the first row below it that has a URL."""
+    top = next((at for at, cells in enumerate(rows) if any(map(as_href, cells))), len(rows))
+    # A title above the header may itself be a URL, and a row of remarks may stand below it.
+    for at, cells in enumerate(rows[: top + _TITLE_ROWS]):
+        if _is_a_header(cells):
+            return cells, max(top, at + 1)
+    return rows[top - 1] if top else [], top
+
+
 def _is_a_header(cells: list[str]) -> bool:
     names = [heading(it) for it in cells if it]
     return not any(map(as_href, cells)) and all(any(map(it.search, names)) for it in (_OLD, _NEW))
 
 
 def _split(cells: list[str]) -> list[str]:
-    """A list may have a space or an arrow between its two URLs."""
+    """A list may have a space or an arrow between its two URLs, or one row alone a comma."""
     pair = _TWO_IN_A_CELL.fullmatch(cells[0]) if len(cells) == 1 else None
     return list(pair.groups()) if pair else cells
 

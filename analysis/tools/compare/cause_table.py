@@ -18,7 +18,7 @@ _MOVES = {"click_depth": ("deeper", "nearer"), "rank": ("more_rank", "less_rank"
 
 
 def cause_table(changes: pd.DataFrame) -> pd.DataFrame:
-    """Return causes.csv: changes to the site before gaps in a crawl, and the most harmful first.
+    """Return causes.csv: confirmed causes first and gaps in a crawl last, each by their harm.
 
     Among those of one `harm`, the widest come first. A minor fault in a link counts once towards
     that order, however many pages hold the link.
@@ -45,7 +45,9 @@ def cause_table(changes: pd.DataFrame) -> pd.DataFrame:
     table["moved"] = figures["moved"].sum()
     harm = figures["harm"].min()
     table["harm"] = np.array([*SEVERITIES, None])[harm]
-    return table.iloc[np.lexsort((-width, harm, figures["is_gap"].any()))].reset_index()
+    return table.iloc[
+        np.lexsort((-width, harm, ~figures["is_sure"].any(), figures["is_gap"].any()))
+    ].reset_index()
 
 
 def _harm(rows: pd.DataFrame, effect: Objects) -> Ints:

@@ -99,7 +99,7 @@ def _moves(old: Side) -> Iterator[Reason]:
         (
             OldUrl.NOT_REQUESTED,
             "Moved, and the crawl did not request the old URL: {}. Prove the redirects with "
-            "`crawlgraph redirects check`, or crawl with the old URLs as --urls.",
+            "“crawlgraph redirects check”, or crawl with the old URLs as --urls.",
         ),
     ):
         if len(pages := moves.old[is_wanted & (moves.old_url == how)]):
@@ -131,5 +131,6 @@ def _gaps(old: Side, changes: pd.DataFrame) -> Iterator[Reason]:
             Verdict.REVIEW,
             f"Perhaps new, but not confirmed: {', '.join(map(in_plain_words, high))}.",
         )
-    elif (candidates["change"] == "removed").any() and not why_uncertain(old.view.other):
-        yield Verdict.REVIEW, "Some pages of the older crawl were not read again."
+    is_missing = indexable(old.view.graph) & in_scope(old.view.graph) & ~old.view.in_both
+    if len(pages := numbers(is_missing & old.uncertainties.astype(bool))):
+        yield Verdict.REVIEW, f"Not read again, and so perhaps gone: {_pages(old, pages)}."

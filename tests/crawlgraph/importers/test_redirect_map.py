@@ -19,6 +19,7 @@ def read(tmp_path, text):
         "Relaunch 2027\n\nRedirect to;Notes;Redirect from\n/b;see Jo;/a\n;;\nBlog;;\n/e?f=1;;/ç d\n",
         "shop.test\nAlte URL\tNeue URL\nshop.test/a\tshop.test/b\nshop.test/ç d\t/e?f=1",
         "旧\t新\n/a\t/b\n/ç d\t/e?f=1",
+        "old_url,new_url,listing\nas crawled,by Jo,\n/a,/b,/l\n/ç d,/e?f=1,/l",
         "# moved\n/a  /b  301\n/ç%20d -> /e?f=1\n",
         "Address,Canonical,Redirect URL\n/a,/x,/b\n/ç d,/y,/e?f=1\n/a,/x,/b",
         "Old title,Old URL,New title,New URL,Clicks\nA,/a,B,/b,3\nC,/ç d,E,/e?f=1,4\nTotal,,,,7",
@@ -55,3 +56,7 @@ def test_a_listing_is_no_target_until_the_user_makes_it_one(tmp_path):
 def test_a_map_that_cannot_be_understood(tmp_path, text, message):
     with pytest.raises(OptionError, match=message):
         read(tmp_path, text)
+
+
+def test_a_map_of_one_row(tmp_path):
+    assert [(it.old, it.new) for it in read(tmp_path, "/a,/b")] == [(f"{SITE}/a", f"{SITE}/b")]
