@@ -85,7 +85,7 @@ def test_a_new_field_with_a_check_takes_three_files(serve, tmp_path):
     assert f"{ORIGIN}/about," not in rows
 
     said = cli("compare", old, again)
-    assert said.startswith("Verdict: safe. Nothing changed.\n")
+    assert said.startswith("Verdict: review. Nothing changed.\n")
     assert "Not compared, since the older file lacks the authors" in said
 
     # Pages from before the resume have no author either, and that is unknown rather than a fault.

@@ -18,12 +18,7 @@ from analysis.model.url_spelling import meaningful_parameters
 from crawlgraph.core import statuses
 from crawlgraph.store.links import Ints, Mask
 
-REPORT = Report(
-    "listed_urls",
-    65,
-    traits=Trait.ON_ANY_PAGE,
-    is_wanted=lambda graph: bool(graph.crawl_options.urls),
-)
+REPORT = Report("listed_urls", 65, traits=Trait.ON_ANY_PAGE)
 
 _GONE = 410
 _TO_THE_SUCCESSOR = (

@@ -21,6 +21,7 @@ _NEW = re.compile(
     r"\b(new|to|target|destination|expected|final|neue?|ziel|nouvelle|cible|nueva|destino)\b"
     r"|^redirect( url)?$"
 )
+_STATUS = re.compile("^(code|status|type)$")
 _ANY_URL = re.compile("url|address|page|top pages|path")
 _GONE = re.compile(r"(410|404)( \D+)?|gone|removed?|deleted?", re.IGNORECASE)
 _EMPTY = re.compile(r"|[-–—]|n/?a|#n/a|none", re.IGNORECASE)
@@ -132,6 +133,8 @@ class _Sheet:
     def rows(self, base: str) -> list[MapRow]:
         columns = self._old, self._new, self._column("confidence"), self._column("clicks")
         old, new, confidence, clicks = map(self._cells, columns)
+        code = self._cells(self._headed(_STATUS, range(len(self._headings))))
+        new = [it or "410" * (status == "410") for it, status in zip(new, code, strict=True)]
         thousands = thousands_mark(clicks, (cell for _, cells in self.body for cell in cells))
         rows = []
         for (line, cells), *its in zip(self.body, old, new, confidence, clicks, strict=True):

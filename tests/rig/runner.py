@@ -57,6 +57,10 @@ def run(command, folder, env=(), **more):
 
 def crawl_in_process(start, settings=(), **options):
     """Run the real spider in this process, and return the path of its file."""
+    return outcome(run_in_process(SiteSpider, settings, start=start, **options))
+
+
+def run_in_process(spider, settings, **arguments):
     project = Settings()
     project.setmodule("settings")
     # Twisted's reactor could be run only once, and the machine's proxy is not for loopback.
@@ -64,9 +68,9 @@ def crawl_in_process(start, settings=(), **options):
     project.update(QUICK | own | dict(settings))
 
     async def to_the_end():
-        crawler = Crawler(SiteSpider, project)
-        await crawler.crawl_async(start=start, **options)
-        return outcome(crawler)
+        crawler = Crawler(spider, project)
+        await crawler.crawl_async(**arguments)
+        return crawler
 
     return asyncio.run(to_the_end())
 

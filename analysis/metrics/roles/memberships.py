@@ -21,7 +21,17 @@ from crawlgraph.store.links import Ints, Mask
 def first_page(graph: Graph) -> Ints:
     """Return the page that each later page continues, and for any other URL the URL itself."""
     is_later = has_role(graph, Role.CONTINUATION)
-    return chain_ends(np.where(is_later, page_above(graph), NONE))[0]
+    above = np.where(is_later, page_above(graph), NONE)
+    for page in numbers(is_later).tolist():
+        path, _, query = graph.url[page].partition("?")
+        parts = query.split("&")
+        # The list itself may be named by a parameter, as in /list.php?kind=tea&page=2.
+        for at in reversed(range(len(parts))) if parts[1:] else ():
+            plain = graph.number(f"{path}?{'&'.join(parts[:at] + parts[at + 1 :])}")
+            if parts[at].partition("=")[2].isdigit() and plain != NONE and graph.is_page[plain]:
+                above[page] = plain
+                break
+    return chain_ends(above)[0]
 
 
 @cached

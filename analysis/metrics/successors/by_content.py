@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.metrics.locales import meant_language
 from analysis.metrics.similarity.duplicates import merges_into
 from analysis.metrics.successors.match import Confidence, Match
 from analysis.metrics.successors.pairs import Pages, candidate_pairs
@@ -31,6 +32,7 @@ _SAME = 0.95
 _NEARLY_THE_SAME = 0.85
 _MUCH_THE_SAME = 0.7
 _RELATED = 0.35
+_MOST_DISAGREEING = 0.05
 _STANDS_OUT = 0.3
 
 
@@ -55,26 +57,38 @@ def match_pages(old: Pages, new: Pages) -> dict[int, Match]:
 
 
 def same_pages(old: Pages, new: Pages) -> dict[int, int]:
-    """Return the new page that has an old one's text.
+    """Return the new page that is an old one itself: by its text, or by its declared identifier.
 
-    Under another name it must have no copies, as the products of one family have.
+    Under another name it must have no copies in its language, as the products of one family have.
     """
     if not (len(old[1]) and len(new[1])):
         return {}
-    pairs, into = _judged_pairs(old, new), merges_into(new[0])
-    has_copies = (into != NONE) | np.isin(np.arange(len(into)), into)
+    pairs, into, language = _judged_pairs(old, new), merges_into(new[0]), meant_language(new[0])
+    is_a_copy = (into != NONE) & (language == language[into])
+    has_copies = is_a_copy | np.isin(np.arange(len(into)), into[is_a_copy])
     is_named_alike = (pairs["name"] >= _SAME) & (pairs["phrases"] >= _MUCH_THE_SAME)
     is_renamed = (pairs["phrases"] >= _NEARLY_THE_SAME) & ~has_copies[new[1][pairs["new"]]]
-    same = pairs[(pairs["is_chosen"] & is_named_alike) | (pairs["is_sure"] & is_renamed)]
+    is_proved = is_renamed | pairs["is_code_declared"] | (pairs["name"] >= _SAME)
+    same = pairs[(pairs["is_chosen"] & is_named_alike) | (pairs["is_sure"] & is_proved)]
     return dict(zip(old[1][same["old"]].tolist(), new[1][same["new"]].tolist(), strict=True))
 
 
 def _judged_pairs(old: Pages, new: Pages) -> pd.DataFrame:
     pairs = candidate_pairs(old, new)
+    if _are_renumbered(pairs):
+        pairs = pairs.assign(code=None, is_code_declared=False, other_code=False)
     pairs["text"] = pairs[["words", "phrases"]].max(axis=1)
     pairs["score"] = _scores(pairs)
     is_chosen = _one_to_one(pairs)
     return pairs.assign(is_chosen=is_chosen, is_sure=is_chosen & _is_sure(pairs, is_chosen))
+
+
+def _are_renumbered(pairs: pd.DataFrame) -> bool:
+    """Whether identifiers and names often point to different pages, as after a change of system."""
+    has_code, has_name = pairs["code"].notna(), pairs["name"] >= _SAME
+    pages = pd.DataFrame({"code": has_code, "name": has_name, "both": has_code & has_name})
+    pages = pages.groupby(pairs["old"]).any().query("code and name")
+    return bool((~pages["both"]).sum() > max(1, _MOST_DISAGREEING * len(pages)))
 
 
 def _scores(pairs: pd.DataFrame) -> Floats:
@@ -110,8 +124,11 @@ def _one_to_one(pairs: pd.DataFrame) -> Mask:
 
 
 def _lead(pairs: pd.DataFrame, is_chosen: Mask, name: str) -> "pd.Series[float]":
-    """How far each chosen pair is ahead of every other that has one of its pages."""
-    rivals = pairs[name].fillna(0).where(~is_chosen, 0)
+    """How far each chosen pair is ahead of every other that has one of its pages.
+
+    A copy that was never translated is no rival.
+    """
+    rivals = pairs[name].fillna(0).where(~is_chosen & ~pairs["other_language"], 0)
     one, other = (rivals.groupby(pairs[side]).transform("max") for side in ("old", "new"))
     return pairs[name] - np.maximum(one, other)
 
@@ -126,6 +143,7 @@ def _is_sure(pairs: pd.DataFrame, is_chosen: Mask) -> Mask:
     is_unmistakable = (text >= _MUCH_THE_SAME) & (_lead(pairs, is_chosen, "text") >= _STANDS_OUT)
     is_clear = _lead(pairs, is_chosen, "score") >= _CLEAR_LEAD
     is_at_odds = pairs["other_language"] | pairs["other_code"]
+    is_at_odds |= _lead(pairs, is_chosen, "name").lt(-_STANDS_OUT) & ~is_unmistakable
     return ((agree | is_unmistakable) & is_clear & ~is_at_odds).to_numpy(bool)
 
 

@@ -20,7 +20,7 @@ RewriteRule ^ - [S={count}]
 def apache(host: HostRules) -> str:
     """Return the rules of one host. Those for one query come first, since the first match wins."""
     lines = [_BEGINNING.format(count=len(host.rules) + len(host.patterns))]
-    for rule in sorted(host.rules, key=lambda it: it.is_for_any_query):
+    for rule in sorted(host.rules, key=lambda it: it.precedence):
         lines += _lines(rule)
     for move in host.patterns:
         # The request is matched as it was sent, so that the rest of its path stays encoded.
@@ -32,8 +32,9 @@ def apache(host: HostRules) -> str:
 
 
 def _lines(rule: Rule) -> Iterator[str]:
-    if not rule.is_for_any_query:
-        yield f"RewriteCond %{{QUERY_STRING}} ^{literal_query(rule.address.query)}$"
+    if rule.address.query or not rule.takes_more:
+        end = "(&|$)" if rule.takes_more else "$"
+        yield f"RewriteCond %{{QUERY_STRING}} ^{literal_query(rule.address.query)}{end}"
     pattern = f"^/?{literal(rule.address.path[1:])}$"
     if rule.target is None:
         yield f"RewriteRule {pattern} - [G]"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from analysis.output.redirects.regex import REST_OF_THE_PATH, literal, literal_query
-from analysis.tools.redirects.addresses import Address
+from analysis.tools.redirects.addresses import Address, shortened_to
 from analysis.tools.redirects.rules import HostRules, Rule
 
 _DOLLAR = "crawlgraph_dollar"
@@ -47,27 +47,29 @@ def nginx_http(hosts: Sequence[HostRules]) -> str:
 
 
 def _maps(host: HostRules) -> Iterator[str]:
-    """Each falls back on the one before it. nginx looks them up once for each request."""
-    name, addresses = _variable(host), [*host.spared, *(it.address for it in host.rules)]
-    paths = Counter(it.lower() for it in {address.path for address in addresses})
-    whole = Counter(_with_query(it).lower() for it in addresses)
+    """Each falls back on the one before it. nginx looks them up once for each request.
+
+    There is one for the patterns, one for each number of first parameters, and one for whole URLs.
+    """
+    name, addresses = _variable(host), {*host.spared, *(it.address for it in host.rules)}
     folders = [
         f'"~^{literal(it.old)}{REST_OF_THE_PATH}(?<{name}_rest>.*)" "{it.new}${name}_rest";'
         for it in host.patterns
     ]
-    by_path = [
-        _entry(it, it.address.path, literal(it.address.path), paths)
-        for it in host.rules
-        if it.is_for_any_query
-    ]
-    by_query = [
-        _entry(it, _with_query(it.address), _regex(it.address), whole)
-        for it in host.rules
-        if not it.is_for_any_query
-    ]
-    yield _map("$request_uri", f"{name}_folder", '""', folders)
-    yield _map("$uri", f"{name}_path", f"${name}_folder", by_path)
-    yield _map('"$uri?$args"', name, f"${name}_path", by_query)
+    yield _map("$request_uri", before := f"{name}_folder", '""', folders)
+    for count in sorted({it.address.parameters for it in host.rules if it.takes_more}):
+        rules = [it for it in host.rules if it.takes_more and it.address.parameters == count]
+        query = f"{name}_first_{count}"
+        if count:
+            first = f'"~^(?<{query}_found>[^&]*(?:&[^&]*){{{count - 1}}})" ${query}_found;'
+            yield _map("$args", query, '""', [first])
+        entries = _entries(rules, {shortened_to(it, count) for it in addresses})
+        yield _map(
+            f'"$uri?{f"${query}" * bool(count)}"', f"{name}_by_{count}", f"${before}", entries
+        )
+        before = f"{name}_by_{count}"
+    exact = _entries([it for it in host.rules if not it.takes_more], addresses)
+    yield _map('"$uri?$args"', name, f"${before}", exact)
 
 
 def _map(source: str, name: str, default: str, entries: list[str]) -> str:
@@ -75,19 +77,20 @@ def _map(source: str, name: str, default: str, entries: list[str]) -> str:
     return f"map {source} ${name} {{\n{lines}}}\n"
 
 
-def _with_query(address: Address) -> str:
+def _key(address: Address) -> str:
     return f"{address.path}?{address.query}"
 
 
-def _regex(address: Address) -> str:
-    return rf"{literal(address.path)}\?{literal_query(address.query)}"
-
-
-def _entry(rule: Rule, key: str, regex: str, spellings: Counter[str]) -> str:
+def _entries(rules: list[Rule], known: set[Address]) -> list[str]:
     """A plain key matches in any letter case, so /About, if it leads to /about, needs a regex."""
-    is_plain = key.isprintable() and spellings[key.lower()] == 1
-    key = re.sub(r'["\\]', r"\\\g<0>", key) if is_plain else f"~^{regex}$"
-    if rule.target is None:
-        return f'"{key}" 410;'
-    target = rule.target.replace("$", f"${{{_DOLLAR}}}")
-    return f'"{key}" "{target}{"$is_args$args" * rule.passes_the_query_on}";'
+    spellings, entries = Counter(_key(it).lower() for it in known), []
+    for rule in rules:
+        key, address = _key(rule.address), rule.address
+        if key.isprintable() and spellings[key.lower()] == 1:
+            key = re.sub(r'["\\]', r"\\\g<0>", key)
+        else:
+            key = rf"~^{literal(address.path)}\?{literal_query(address.query)}$"
+        target = (rule.target or "410").replace("$", f"${{{_DOLLAR}}}")
+        target += "$is_args$args" * (rule.passes_the_query_on and rule.target is not None)
+        entries.append(f'"{key}" "{target}";')
+    return entries

@@ -10,7 +10,7 @@ from analysis.model.wording import printable
 from analysis.output.folder import Content, publish
 from analysis.output.redirects.apache import apache
 from analysis.output.redirects.nginx import nginx_http, nginx_server
-from analysis.output.redirects.redirects_file import redirects_file
+from analysis.output.redirects.redirects_file import left_out, redirects_file
 from analysis.tools.redirects.plan import RedirectPlan
 from analysis.tools.redirects.rules import HostRules, RuleSet
 from crawlgraph.core.text import counted
@@ -70,4 +70,10 @@ def rules_in_words(rules: RuleSet, files: list[str]) -> list[str]:
         sum(len(getattr(it, kind)) for it in rules.hosts) for kind in ("rules", "patterns")
     )
     counts = counted(single, "rule") + f" and {counted(patterns, 'pattern')}" * bool(patterns)
-    return list(map(printable, [*rules.notes, f"Wrote {counts}: {', '.join(files)}"]))
+    lacking = sum(len(left_out(it)) for it in rules.hosts)
+    notes = [f"_redirects lacks {counted(lacking, 'rule')} that such a host cannot follow safely."]
+    return list(
+        map(
+            printable, [*rules.notes, *notes * bool(lacking), f"Wrote {counts}: {', '.join(files)}"]
+        )
+    )

@@ -15,16 +15,24 @@ _PLACEHOLDER = re.compile(r"(?<=[/=]):|:(?=splat)")
 
 def redirects_file(host: HostRules) -> str:
     """Return the rules of one host. Those for one query come first, since the first match wins."""
-    in_use = {it.path.rstrip("/") for it in host.spared}
-    lines = [_BEGINNING]
-    for rule in sorted(host.rules, key=lambda it: not it.address.query):
-        # These hosts take /a and /a/ for one URL, and match a bare path whatever its query.
-        if not rule.address.query and rule.address.path.rstrip("/") in in_use:
-            lines.append(f"# Left out, since it could catch a URL in use: {_line(rule)}")
-        else:
-            lines.append(_line(rule))
+    lines, unsafe = [_BEGINNING], set(left_out(host))
+    for rule in sorted(host.rules, key=lambda it: -it.address.parameters):
+        lines.append(
+            "# Left out, since it could catch a URL in use: " * (rule in unsafe) + _line(rule)
+        )
     lines += [f"{it.old}* {it.new}:splat 301" for it in host.patterns]
     return "\n".join(lines) + "\n"
+
+
+def left_out(host: HostRules) -> list[Rule]:
+    """Return the rules that would catch a URL in use.
+
+    These hosts take /a and /a/ for one URL, and match a bare path whatever its query.
+    """
+    in_use = {it.path.rstrip("/") for it in host.spared}
+    return [
+        it for it in host.rules if not it.address.query and it.address.path.rstrip("/") in in_use
+    ]
 
 
 def _text(part: str) -> str:

@@ -56,9 +56,8 @@ def _harm(rows: pd.DataFrame, effect: Objects) -> Ints:
     has_left_the_index = (effect == "indexability") & (rows["old"] == "indexable")
     is_a_loss = np.isin(effect, _LOSSES) | has_left_the_index.to_numpy(bool)
     otherwise = np.where(is_a_loss, SEVERITIES.index(MEDIUM), len(SEVERITIES))
-    return np.where(
-        np.isin(effect, ("new_issue", "new_orphan", "moved")), severity.to_numpy(int), otherwise
-    )
+    is_mended = np.isin(effect, ("resolved_issue", "resolved_orphan"))
+    return np.where(is_mended, otherwise, np.minimum(severity.to_numpy(int), otherwise))
 
 
 def _distinct_urls(*parts: pd.DataFrame) -> "pd.Series[int]":

@@ -14,7 +14,8 @@ from analysis.results.catalogue import not_run_in_words
 from analysis.results.gates import matching_gates
 from analysis.tools.compare.cause_table import cause_table
 from analysis.tools.compare.crawl_pair import SOURCES, Side
-from analysis.tools.compare.issues import compared_findings, issue_changes, with_status
+from analysis.tools.compare.findings import compared_findings, with_status
+from analysis.tools.compare.issues import issue_changes
 from analysis.tools.compare.links import changed_links
 from analysis.tools.compare.losses import lost_pages
 from analysis.tools.compare.moves import pair_with_moves

@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 
 from analysis.metrics.reach import way_in
-from analysis.model.graph import NONE, numbers
+from analysis.model.columns import mask_by_value
+from analysis.model.graph import NONE, Objects, numbers
 from analysis.model.link_rows import POSITION_NAMES
+from analysis.tools.compare.edits import sentences
 from analysis.tools.compare.pairing import PairedCrawl
 from crawlgraph.core.shortest_paths import as_boolean
+from crawlgraph.extraction.directives import forbid_follow, from_meta
 from crawlgraph.store.links import Ints
 
 _PAGES_AT_ONCE = 5_000
@@ -44,11 +47,29 @@ class ChangedLinks:
         widest[self.view.graph.links.target[self.slot[changed]]] = changed
         return widest
 
+    @cached_property
+    def _by_directives(self) -> Objects:
+        """A sentence for each page all of whose links differ, since its nofollow came or went."""
+        view = self.view
+        here, there = (
+            mask_by_value(it.column("robots"), lambda it: forbid_follow(from_meta(it)))
+            for it in (view.graph, view.other)
+        )
+        there = view.there(there, False)
+        before, now = (here, there) if view.is_old else (there, here)
+        cases = {
+            "a nofollow was added to {}": now & ~before,
+            "the nofollow was removed from {}": before & ~now,
+        }
+        return sentences(view, cases)
+
     def sentence(self, link: int) -> str:
         view, slot, count = self.view, self.slot[link], self.pages[link]
         links = view.graph.links
         anchor = view.graph.anchor_words[links.anchor[slot]][:_LONGEST_ANCHOR]
         where = f"{count:,} pages" if count > 1 else view.name(self.source[link])
+        if said := self._by_directives[self.source[link]]:
+            return str(said)
         named = f"the {POSITION_NAMES[links.position[slot]]} link" + f" “{anchor}”" * bool(anchor)
         if targets := self.retargeted.get(link):
             return f"{named} on {where} was changed from {targets[0]} to {targets[1]}"

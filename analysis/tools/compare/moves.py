@@ -25,6 +25,7 @@ from crawlgraph.store.links import Ints, Mask
 
 _FEWEST_IN_A_FOLDER = 2
 _MANY = 5
+_A_LARGE_PART = 0.1
 
 
 class OldUrl(Enum):
@@ -85,6 +86,12 @@ class Moves:
             (it if it and self.renames.get(it[0]) == it[1] else None, how.value or "")
             for it, how in zip(self._folders, self.old_url, strict=True)
         ]
+        sizes = Counter(folders for folders, _ in edits if folders)
+        if len(sizes) > _MANY:  # Then it is the pages above them that were given new URLs.
+            edits = [
+                (it if it and sizes[it] >= _A_LARGE_PART * len(edits) else None, how)
+                for it, how in edits
+            ]
         counts, said = Counter(edits), []
         for (folders, how), one, other in zip(
             edits, old.url[self.old], new.url[self.new], strict=True

@@ -12,9 +12,10 @@ from analysis.metrics.reach import click_depth
 from analysis.metrics.similarity.texts import jaccard, shingles_of
 from analysis.model.columns import first_of
 from analysis.model.graph import NONE, Graph, Objects, numbers
-from analysis.model.issues import HEAD, MEDIUM, TEXT
+from analysis.model.issues import HEAD, MARKUP, MEDIUM, TEXT
 from analysis.tools.compare.causes import has_more_rank, is_nearer
 from analysis.tools.compare.crawl_pair import Side
+from analysis.tools.compare.edits import is_emptied, structured_data
 from analysis.tools.compare.moves import OldUrl
 from analysis.tools.compare.uncertainty import obey_alike, unseen, why_texts_differ
 from crawlgraph.core.items import State
@@ -32,6 +33,8 @@ def page_changes(old: Side, new: Side) -> Iterator[pd.DataFrame]:
     yield from _answers(old)
     if HEAD.are_met(*graphs):
         yield from _heads(old)
+    if MARKUP.are_met(*graphs):
+        yield _structured_data(old)
     if TEXT.are_met(*graphs):
         yield _content(old)
     for side in (old, new):
@@ -126,6 +129,20 @@ def _heads(old: Side) -> Iterator[pd.DataFrame]:
         yield old.rows(name, rows, here=here[rows], there=there[rows], cause=old.edits[name][rows])
 
 
+def _structured_data(old: Side) -> pd.DataFrame:
+    (here, there), cause = structured_data(old.view), old.edits["structured_data"]
+    rows = numbers(cause.astype(bool))
+    severity = first_of([(~there[rows].astype(bool), MEDIUM.value)], len(rows))
+    return old.rows(
+        "structured_data",
+        rows,
+        here=here[rows],
+        there=there[rows],
+        cause=cause[rows],
+        severity=severity,
+    )
+
+
 def _content(old: Side) -> pd.DataFrame:
     """`old` and `new` are the word counts."""
     view = old.view
@@ -144,6 +161,7 @@ def _content(old: Side) -> pd.DataFrame:
         here=here,
         there=there,
         similarity=similarity,
+        severity=first_of([(is_emptied(view)[rows], MEDIUM.value)], len(rows)),
         cause=uncertainty or old.edits["text"][rows],
     )
 

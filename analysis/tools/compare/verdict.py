@@ -15,6 +15,7 @@ from analysis.model.graph import NONE, numbers
 from analysis.model.issues import HIGH, MEDIUM
 from analysis.model.wording import in_plain_words
 from analysis.tools.compare.crawl_pair import Side
+from analysis.tools.compare.edits import is_emptied
 from analysis.tools.compare.moves import OldUrl
 from crawlgraph.core.items import Position
 from crawlgraph.core.text import counted
@@ -42,7 +43,12 @@ def verdict(
     old: Side, changes: pd.DataFrame, link_changes: pd.DataFrame
 ) -> tuple[Verdict, list[str]]:
     """Return the verdict, and a sentence for each reason that it is not `safe`, the worst first."""
-    reasons = [*_new_issues(old, changes), *_lost_pages(old), *_moves(old)]
+    reasons = [
+        *_new_issues(old, changes),
+        *_lost_pages(old),
+        *_moves(old),
+        *_lost_markup(old, changes),
+    ]
     reasons += [*_lost_menu_links(old, link_changes), *_gaps(old, changes)]
     reasons.sort(key=lambda it: list(Verdict).index(it[0]))
     return reasons[0][0] if reasons else Verdict.SAFE, [why for _, why in reasons]
@@ -56,7 +62,11 @@ def _new_issues(old: Side, changes: pd.DataFrame) -> Iterator[Reason]:
         most = len(found) if severity is HIGH else _MOST_MEDIUM_ISSUES
         for issue, at in found[:most]:
             where = _some(list(map(old.view.other.short, at[:2])), len(at), "URL")
-            yield its_verdict, f"New {severity} issue: {in_plain_words(str(issue))}, at {where}."
+            is_everywhere = len(at) >= max(_FEWEST_LOST, indexable(old.view.other).sum() / 2)
+            yield (
+                Verdict.UNSAFE if is_everywhere else its_verdict,
+                f"New {severity} issue: {in_plain_words(str(issue))}, at {where}.",
+            )
         if found[most:]:
             yield its_verdict, f"Other new {severity} issues: {len(found) - most}."
 
@@ -79,16 +89,23 @@ def _lost_pages(old: Side) -> Iterator[Reason]:
     has_left = np.isin(view.there(why_not_indexable(new), None), ("canonical", "soft_404"))
     were_wanted = indexable(view.graph) & in_scope(view.graph)
     were_seen = were_wanted & ~old.uncertainties.astype(bool)
-    for what, is_lost in (
-        ("Gone from the site, and not seen to redirect to a successor", ~view.in_both & ~is_merged),
-        (
-            "No longer indexable, by a canonical or as a soft 404",
-            view.in_both & has_left & ~old.is_in_doubt,
-        ),
-    ):
+    losses = {
+        "Gone from the site, and not seen to redirect to a successor": ~view.in_both & ~is_merged,
+        "No longer indexable, by a canonical or as a soft 404": view.in_both
+        & has_left
+        & ~old.is_in_doubt,
+        "Most of the text is gone": is_emptied(view),
+    }
+    for what, is_lost in losses.items():
         if len(pages := numbers(were_seen & is_lost)):
             is_much = len(pages) >= max(_FEWEST_LOST, _MANY_LOST * were_wanted.sum())
             yield Verdict.UNSAFE if is_much else Verdict.REVIEW, f"{what}: {_pages(old, pages)}."
+
+
+def _lost_markup(old: Side, changes: pd.DataFrame) -> Iterator[Reason]:
+    lost = changes.loc[(changes["change"] == "structured_data") & changes["new"].isna(), "url"]
+    if names := list(map(old.view.other.short, lost[:2])):
+        yield Verdict.REVIEW, f"The structured data is gone: {_some(names, len(lost), 'page')}."
 
 
 def _moves(old: Side) -> Iterator[Reason]:

@@ -18,9 +18,18 @@ class Address(NamedTuple):
     """Bytes that are not UTF-8 are kept as surrogates."""
     query: str
 
+    @property
+    def parameters(self) -> int:
+        return self.query.count("&") + bool(self.query)
+
 
 def address_of(url: str) -> Address:
     """Return the address of a URL, which may have a fragment."""
     path, _, query = urls.path_and_query(url).partition("#")[0].partition("?")
     decoded = unquote(path, errors="surrogateescape")
     return Address(host_of_site(url), _SLASHES.sub("/", decoded), query)
+
+
+def shortened_to(address: Address, parameters: int) -> Address:
+    """Return the address with only so many of the first parameters of its query."""
+    return address._replace(query="&".join(address.query.split("&")[:parameters]))

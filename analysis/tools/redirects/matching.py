@@ -79,10 +79,10 @@ class Matching:
             if page in found and page != url and not is_sent_home:
                 match = self._like_its_page(number, page, found[page])
             else:
-                match = successors(self._new).of(url, old.column("h1")[number] or "")
+                match = self._by_address(url, old.column("h1")[number] or "")
             found[url] = self._settled(url, match)
         for url in (it for it, counts in sorted(traffic.unknown.items()) if counts.total()):
-            found[url] = self._settled(url, successors(self._new).of(url))
+            found[url] = self._settled(url, self._by_address(url))
         return found
 
     @cached_property
@@ -126,6 +126,11 @@ class Matching:
             for it in files
             if urls.path_and_query(old.url[it]) in paths
         }
+
+    def _by_address(self, url: str, name: str = "") -> Match | None:
+        if is_a_home_page(url):
+            return Match(self._new.root, LIKELY, "it is spelled as a home page is")
+        return successors(self._new).of(url, name)
 
     def _like_its_page(self, number: int, page: str, match: Match | None) -> Match | None:
         """For a URL that redirected to `page`, or named it as its canonical."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from analysis.model.url_spelling import is_a_home_page
-from analysis.tools.redirects.addresses import Address, address_of
+from analysis.tools.redirects.addresses import Address, address_of, shortened_to
 from analysis.tools.redirects.chains import by_address, stays, without_chains
 from analysis.tools.redirects.folder_moves import FolderMove, folder_moves, folders_of
 from analysis.tools.redirects.known_urls import KnownUrls
@@ -29,12 +29,19 @@ class Rule:
     address: Address
     target: str | None
     """A path if it is on the same origin."""
-    is_for_any_query: bool
-    """Otherwise the query must be that of the address, though it be empty."""
+    takes_more: bool
+    """Further parameters may follow those of the address, as those of an advertisement do."""
+
+    @property
+    def precedence(self) -> tuple[bool, int]:
+        """Where the first match wins, rules go in the order of this."""
+        return self.takes_more, -self.address.parameters
 
     @property
     def passes_the_query_on(self) -> bool:
-        return self.is_for_any_query and not {"?", "#"} & set(self.target or "")
+        return (
+            self.takes_more and not self.address.query and not {"?", "#"} & set(self.target or "")
+        )
 
 
 @dataclass
@@ -83,16 +90,27 @@ def rules_for(rows: Sequence[MapRow], known: KnownUrls | None = None) -> RuleSet
                 host, number, _rules(its_rows, spared[host], patterns), patterns, set(spared[host])
             )
         )
-    return RuleSet(hosts, _notes(rows, final))
+    return RuleSet(hosts, _notes(rows, final, known))
 
 
 def _is_too_long(row: MapRow) -> bool:
     return max(len(row.old), len(row.new or "")) > _LONGEST_ROW
 
 
-def _notes(given: Sequence[MapRow], final: Sequence[MapRow]) -> list[str]:
+def _notes(given: Sequence[MapRow], final: Sequence[MapRow], known: KnownUrls | None) -> list[str]:
+    in_use = set(map(address_of, known.new if known else ()))
+    new_hosts = {it.host for it in in_use}
     moving = [it for it in final if it.new and it.new.partition("#")[0] != it.old]
     cases = {
+        "A rule hides a URL that the new site uses": [
+            it for it in by_address(final).values() if address_of(it.old) in in_use
+        ],
+        "The target is no URL that the new crawl found in use": [
+            it
+            for it in moving
+            if (to := address_of(it.new or "")).host in new_hosts and to not in in_use
+        ],
+        "A star is taken as text, not as a wildcard": [it for it in moving if "*" in it.old],
         "Sent straight to the end of a chain": [
             it for it, now in zip(given, final, strict=True) if it != now
         ],
@@ -130,16 +148,16 @@ def _patterns(
 def _rules(
     rows: dict[Address, MapRow], spared: Iterable[Address], patterns: list[FolderMove]
 ) -> list[Rule]:
-    folders, has_a_spared_query = (
-        {it.old for it in patterns},
-        {it.path for it in spared if it.query},
-    )
+    folders = {it.old for it in patterns}
+    begin_a_spared_one = {
+        shortened_to(it, count) for it in spared for count in range(it.parameters)
+    }
     return [
         Rule(
             row.old,
             address,
             row.new and _as_target(row.new, urls.origin(row.old)),
-            is_for_any_query=not address.query and address.path not in has_a_spared_query,
+            takes_more=address not in begin_a_spared_one,
         )
         for address, row in rows.items()
         if folders.isdisjoint(folders_of(row.old))

@@ -140,7 +140,7 @@ def test_the_demo_shows_each_kind_of_fault_that_plain_http_allows(cli, tmp_path)
     assert len(found) >= 35
     assert {ISSUES[issue].report.name for issue in found} == {
         issue.report.name for issue in ISSUES.values()
-    } - {"traps", "parameters", "javascript", "traffic_issues", "changes"}
+    } - {"traps", "parameters", "javascript", "traffic_issues", "listed_urls", "changes"}
     summary = json.loads((tmp_path / "out/summary.json").read_text())
     assert summary["complete"]
     assert sum(summary["navigation_links"].values()) <= summary["internal_link_occurrences"]

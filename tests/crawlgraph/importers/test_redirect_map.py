@@ -60,3 +60,8 @@ def test_a_map_that_cannot_be_understood(tmp_path, text, message):
 
 def test_a_map_of_one_row(tmp_path):
     assert [(it.old, it.new) for it in read(tmp_path, "/a,/b")] == [(f"{SITE}/a", f"{SITE}/b")]
+
+
+def test_410_may_stand_in_a_column_of_its_own(tmp_path):
+    rows = read(tmp_path, "source,target,code\n/a,/b,301\n/c,,410")
+    assert [it.is_gone for it in rows] == [False, True]

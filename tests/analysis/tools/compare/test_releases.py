@@ -180,6 +180,40 @@ def test_a_new_post_is_safe_and_a_lost_section_is_not(crawl):
     ]
 
 
+MARKED_UP = '<script type="application/ld+json">{"@type": "WebPage"}</script>'
+
+
+@pytest.mark.parametrize(
+    ("edit", "verdict", "cause"),
+    [
+        ({"text": "Loading"}, "unsafe", "most of the text was removed from 12 pages under /post/"),
+        (
+            {"head": MARKED_UP + canonical("/")},
+            "unsafe",
+            "a canonical was added to 12 pages under /post/",
+        ),
+        ({"head": ""}, "review", "the structured data was removed from 12 pages under /post/"),
+    ],
+)
+def test_a_template_that_broke_is_not_safe(crawl, edit, verdict, cause):
+    result = compared(
+        crawl(blog(12, head=MARKED_UP)), crawl(blog(12, **{"head": MARKED_UP} | edit))
+    )
+    assert (result["summary"]["verdict"], result["causes"][0]["cause"]) == (verdict, cause)
+
+
+def test_a_nofollow_on_a_listing_is_one_edit(crawl):
+    def site(head):
+        posts = {f"/post/{it}": article(it, "/") for it in range(12)}
+        return crawl(
+            {"/": article("home", "/all"), "/all": article("all", *posts, head=head), **posts}
+        )
+
+    result = compared(site(""), site('<meta name="robots" content="nofollow">'))
+    assert result["causes"][0]["cause"] == "a nofollow was added to /all"
+    assert result["summary"]["verdict"] == "unsafe"
+
+
 def test_a_staging_copy_that_names_the_live_host_has_not_changed(serve, crawl):
     live = serve({})
     paths = ["/", *(f"/{it}" for it in range(10)), "/orphan"]

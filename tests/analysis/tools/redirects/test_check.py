@@ -7,8 +7,11 @@ from itertools import pairwise
 
 import pytest
 
+from crawlgraph.core.site import host_of_site
+from crawlgraph.crawl.tracing import Tracing
+from crawlgraph.spiders.tracer import TracerSpider
 from tests.analysis.tools.redirects.maps import read_rows, write_map
-from tests.rig.runner import cli_command, environment
+from tests.rig.runner import cli_command, environment, run_in_process
 from tests.rig.server import Raw, Reply
 from tests.rig.sites import NOINDEX, canonical, file, page, plain, redirect, status
 
@@ -188,3 +191,13 @@ def test_paths_alone_need_a_site(cli, tmp_path):
         "without a path"
         in cli("redirects", "check", "map.txt", "--site", "a.test/b", exits=2).stderr
     )
+
+
+def test_a_public_site_cannot_lead_the_check_to_a_private_address(serve):
+    private = serve({"/admin": page()})
+    public = serve({"/old": redirect(f"{private.origin}/admin")}, address="127.0.0.2")
+    tracing = Tracing([f"{public.origin}/old"], {host_of_site(public.url)})
+    settings = {"CRAWLGRAPH_PUBLIC_NETWORKS": ["127.0.0.2/32"]}
+    run_in_process(TracerSpider, settings, start=public.url, tracing=tracing)
+    assert "is a private address" in tracing.chains[f"{public.origin}/old"][-1].why_unread
+    assert private.seen == []

@@ -297,3 +297,38 @@ def test_a_file_that_is_now_only_shown_is_still_there(serve, crawl, plan):
     old = crawl(server)
     server.routes["/"] = page(body=img("/tea.png"))
     assert targets(plan(old, crawl(server))) == {"/tea.png": ("/tea.png", "sure")}
+
+
+def test_identifiers_that_were_handed_out_anew_are_passed_over(crawl, plan):
+    names = [
+        f"{kind} {colour}" for kind in ("Jacket", "Boot", "Tent") for colour in ("red", "blue")
+    ]
+
+    def shop(folder, shift):
+        return site(
+            {
+                f"/{folder}/{prose(folder + it, 1)}": product(
+                    it, f"SKU{100 + (at + shift) % 6}", title=it
+                )
+                for at, it in enumerate(names)
+            }
+        )
+
+    rows = plan(crawl(shop("old", 0)), crawl(shop("new", 1)))
+    assert [(it["new_title"], it["confidence"]) for it in rows.values()] == [
+        (it["old_title"], "sure") for it in rows.values()
+    ]
+
+
+def test_a_listing_may_be_named_by_a_parameter(crawl, plan):
+    def shop(paths, names):
+        routes = {f"/{it}": article(it, title=f"On {it}") for it in names}
+        for path, its_names in zip(paths, (names[:4], names[4:]), strict=True):
+            entries = "".join(f"<h2>{a(f'/{it}', f'On {it}')}</h2>" for it in its_names)
+            routes[path] = page(title="Tea", h1="Tea", text="", body=entries, nav=paths)
+        return {"/": page(paths[0]), **routes}
+
+    names = [prose(it, 1) for it in range(9)]
+    old = crawl(shop(["/list.php?kind=tea", "/list.php?kind=tea&page=2"], names))
+    rows = plan(old, crawl(shop(["/tea/", "/tea/page/2/"], names[:-1])))
+    assert rows[f"/{names[-1]}"]["listing"] == "/tea/"

@@ -8,6 +8,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from analysis.output.redirects.plan import write_rules
+from analysis.tools.redirects.folder_moves import folder_moves
 from analysis.tools.redirects.known_urls import KnownUrls
 from analysis.tools.redirects.rules import rules_for
 from crawlgraph.core import urls
@@ -60,6 +61,7 @@ AWKWARD = {
     "/" + "long" * 60 + "/" + "er" * 100: "/one.html",
     "/first": "/second",
     "/second": "/one.html",
+    "/shop.php?item=1": "/one.html",
     "/retired": "410",
     "/stays.html": "/stays.html",
 }
@@ -84,6 +86,9 @@ def test_the_rules_of_an_awkward_map_pass_the_check_on_a_real_server(kind, cli, 
         assert answer(origin, quote("/статья/чай").lower()) == quote("/articles/чай.html")
         assert answer(origin, quote("/商品?色=赤", "/?=").lower()) == "/red.html"
         assert answer(origin, "/product.php?id=1") == "/one.html"
+        assert answer(origin, "/product.php?id=10&gclid=x") == "/ten.html"
+        assert answer(origin, "/product.php?id=1&lang=de&gclid=x") == "/shop.php?item=1&lang=de"
+        assert answer(origin, "/product.php?id=100") == "/products/?id=100"
         assert answer(origin, "/search?q=green%20tea") == "/tea.html#green"
         assert [answer(origin, it) for it in ("/retired", "/", "/?p=8")] == [410, 200, 200]
         for near_miss in ("/aXb+c(d)[e]*", "/a.bbc(d)[e]*", "/team/", "/x/team", "/search?q=green"):
@@ -190,3 +195,35 @@ def test_a_map_that_contradicts_itself_gives_no_rules(cli, tmp_path, text, messa
     (tmp_path / "map.csv").write_text(text)
     assert message in cli("redirects", "rules", "map.csv", exits=2).stderr
     assert [it.name for it in tmp_path.iterdir()] == ["map.csv"]
+
+
+def test_rows_that_the_crawls_speak_against_are_named(tmp_path):
+    notes = rules(
+        tmp_path, {"/news/a": "/news/b", "/x": "/news/typo", "/y/*": "/news/c"}, known()
+    ).notes
+    assert [it.partition(":")[0] for it in notes] == [
+        "A rule hides a URL that the new site uses",
+        "The target is no URL that the new crawl found in use",
+        "A star is taken as text, not as a wildcard",
+    ]
+
+
+_PLACES = st.tuples(st.sampled_from(["/", "/a/", "/a/b/", "/c/"]), st.sampled_from("pqrstuvw"))
+
+
+@given(
+    st.sets(_PLACES, min_size=8),
+    st.dictionaries(_PLACES, st.sampled_from([None, "/x"]), max_size=2),
+)
+def test_a_pattern_gives_each_url_under_it_the_target_of_its_row(places, exceptions):
+    targets = {SITE + "".join(it): f"{SITE}/new{''.join(it)}" for it in places}
+    targets |= {SITE + "".join(it): to and SITE + to for it, to in exceptions.items()}
+    moves = folder_moves(targets, [], set())
+    for url, target in targets.items():
+        found = [
+            it.new + url.removeprefix(SITE + it.old)
+            for it in moves
+            if url.startswith(SITE + it.old)
+        ]
+        assert found in ([], [target])
+    assert exceptions or moves == [("/", f"{SITE}/new/")]
