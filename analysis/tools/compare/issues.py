@@ -75,6 +75,7 @@ def _causes(side: Side, opposite: Side, found: pd.DataFrame, sure: Mask) -> Obje
     nothing = np.full(view.graph.count, None, object)
     lost_link = look_up(view.there(opposite.links.widest, NONE), url, NONE)
     lost_link[~(having(Trait.DEPENDS_ON_COVERAGE, issue) & sure)] = NONE
+    by_link = [it != NONE and opposite.links.sentence(it) for it in lost_link.tolist()]
 
     def where(applies: Mask | bool, sentences: Objects) -> tuple[Mask, Objects]:
         own = look_up(sentences, url, None)
@@ -87,10 +88,7 @@ def _causes(side: Side, opposite: Side, found: pd.DataFrame, sure: Mask) -> Obje
         where(True, side.transitions),
         where(having(Trait.DEPENDS_ON_TEXT, issue), side.edits.get("text", nothing)),
         where(True, side.why_only_here),
-        (
-            lost_link != NONE,
-            np.array([it != NONE and opposite.links.sentence(it) for it in lost_link], object),
-        ),
+        (lost_link != NONE, np.array(by_link, object)),
         (~sure, side.why_partial),
         where(True, side.why_moved),
     ]

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -18,7 +19,7 @@ TEXTS = st.lists(
 def plain_vectors(sides):
     def terms(words):
         words = [it.lower() for it in words]
-        return Counter([*words, *zip(words, words[1:], strict=False)])
+        return Counter([*words, *pairwise(words)])
 
     def rarity(term, side):
         holders = max(sum(term in terms(it) for it in side), 1)
