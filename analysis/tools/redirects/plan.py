@@ -1,5 +1,6 @@
 """redirect_map.csv: a row for each old URL, in the order in which to review them."""
 
+from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
@@ -84,27 +85,33 @@ class RedirectPlan:
         return self.migration.public(self.migration.new.url[match.successor])
 
     def _listing_of(self, url: str) -> str | None:
-        """The successor of a listing that a page was in, or else of a page above it.
-
-        Of the listings, those that it linked back to come first, and then the narrowest.
-        """
-        old, number = self.migration.old, self.migration.old.number(url)
-        listings = self._listed_in[[number]].indices if number != NONE else np.zeros(0, int)
-        sizes = np.diff(listing_members(old).indptr)[listings]
-        is_linked = np.isin(listings, content_links(old)[[number]].indices)
-        segments = urls.segments(url)
+        """The successor of a listing that a page was in, or else of a page above it."""
+        old, segments = self.migration.old, urls.segments(url)
         above = [
             "/".join([urls.origin(url), *segments[:depth]]) + ending
             for depth in range(len(segments), 0, -1)
             for ending in ("/", "", "/index.html")
         ]
-        found = map(self._new_url, [*old.url[listings[np.lexsort((sizes, ~is_linked))]], *above])
+        found = map(self._new_url, [*self._listings.get(url, ()), *above])
         home = self._new_url(old.url[old.root])
         return next((it for it in found if it and it != home and not is_a_home_page(it)), None)
 
     @cached_property
-    def _listed_in(self) -> csr_array:
-        return csr_array(listing_members(self.migration.old).T)
+    def _listings(self) -> dict[str, list[str]]:
+        """The listings of each page that has no successor.
+
+        Those that it linked back to come first, and then the narrowest.
+        """
+        old = self.migration.old
+        pages = old.numbers_at([url for url, match in self._matches.items() if not match])
+        pages = pages[pages != NONE]
+        members, found = listing_members(old), defaultdict(list)
+        row, listing = csr_array(members.T)[pages].nonzero()
+        if len(row):
+            is_linked = content_links(old)[pages[row], listing]
+            for at in np.lexsort((np.diff(members.indptr)[listing], ~is_linked)):
+                found[old.url[pages[row[at]]]].append(old.url[listing[at]])
+        return found
 
     @property
     def notes(self) -> list[str]:
