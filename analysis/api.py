@@ -24,8 +24,7 @@ class Audit(audit.Audit):
 
     def write(self, folder: str | Path) -> None:
         """Write every report, both summaries and report.html into the folder."""
-        files = audit_files(*self.everything(), self.graph.options.xlsx)
-        publish(Path(folder), "analyze", self.graph.metadata, files)
+        publish(Path(folder), "analyze", self.graph.metadata, audit_files(self))
 
     def simulate(self, plan: str | Path) -> Simulation:
         """Return what the edits in a plan file, or in fixes.csv, would do to ranks and depths."""

@@ -50,6 +50,7 @@ class Reports:
         with analyze(db) as audit:
             audit.write(folder)
             store.save(audit)
+            store.remember_options()
             lines = in_brief(audit.summary, audit.issues)
             if previous := last_finished(db, options):
                 try:

@@ -26,6 +26,7 @@ INTERNAL = REPORT.issue(
     HIGH,
     "Visitors who follow the link get an error, and the rank that it carries is wasted.",
     "Point the link at a page that exists, redirect its target, or remove it.",
+    title="Broken links",
     ticket=Ticket(
         one_per=OnePer.LINK,
         priority=Priority.HIGH,
@@ -37,6 +38,7 @@ OUTSIDE = REPORT.issue(
     MEDIUM,
     "The link sends visitors to an error on another site.",
     "Find where the page has moved, or remove the link.",
+    title="Broken links to other sites",
     ticket=Ticket(one_per=OnePer.LINK),
 )
 

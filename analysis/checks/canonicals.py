@@ -65,6 +65,8 @@ LOOP = REPORT.issue(
     HIGH,
     "The canonicals lead round in a circle, so all of them are ignored.",
     _POINT_AT_THE_PAGE,
+    title="Canonicals that go round in a loop",
+    detail="Chain",
     ticket=replace(
         _HIDES_THE_PAGE,
         title="Break the loop of canonicals on {pages}",
@@ -76,6 +78,8 @@ TO_ERROR = REPORT.issue(
     HIGH,
     "The canonical is an error or a soft 404, so it is ignored.",
     _POINT_AT_THE_PAGE,
+    title="Canonicals that name an error",
+    detail="Canonical",
     ticket=replace(
         _HIDES_THE_PAGE,
         title="Correct the broken canonical of {pages}",
@@ -87,6 +91,8 @@ TO_NOINDEX = REPORT.issue(
     HIGH,
     "The canonical is noindex, so both pages may drop out of the index.",
     _POINT_AT_THE_PAGE,
+    title="Canonicals that name a hidden page",
+    detail="Canonical",
     ticket=replace(
         _HIDES_THE_PAGE,
         title="Stop naming a noindex page as the canonical of {pages}",
@@ -98,6 +104,8 @@ TO_BLOCKED = REPORT.issue(
     MEDIUM,
     "robots.txt blocks the canonical, so a search engine cannot confirm it.",
     _POINT_AT_THE_PAGE,
+    title="Canonicals that name a blocked URL",
+    detail="Canonical",
     ticket=replace(
         _HIDES_THE_PAGE,
         title="Stop naming a blocked URL as the canonical of {pages}",
@@ -109,6 +117,8 @@ TO_NON_PAGE = REPORT.issue(
     MEDIUM,
     "The canonical is a file, or redirects without reaching a page, so it is ignored.",
     _POINT_AT_THE_PAGE,
+    title="Canonicals that name no page",
+    detail="Canonical",
     ticket=replace(
         _HIDES_THE_PAGE,
         title="Name a page as the canonical of {pages}",
@@ -120,6 +130,8 @@ TO_DIFFERENT = REPORT.issue(
     MEDIUM,
     "The page asks search engines to show another page in its place, and is lost if they obey.",
     "Make the page its own canonical.",
+    title="Canonicals that name a different page",
+    detail="Canonical",
     needs=TEXT,
     traits=Trait.DEPENDS_ON_TEXT,
     ticket=replace(
@@ -135,6 +147,8 @@ AGAINST_HREFLANG = REPORT.issue(
     "The page is offered for its own language, but its canonical names another language's page. "
     "Search engines then show that one to everybody.",
     "Make each language's page its own canonical.",
+    title="Canonicals that name another language",
+    detail="Canonical",
     needs=MARKUP,
     ticket=replace(
         _HIDES_THE_PAGE,
@@ -147,6 +161,7 @@ INVALID = REPORT.issue(
     MEDIUM,
     "The canonical is malformed, or is no http(s) URL, so it is ignored.",
     "Write the page's full https URL in the link element or the Link header.",
+    title="Canonicals that are no URL",
     ticket=replace(_NAMES_A_PAGE, title="Correct the malformed canonical of {pages}"),
 )
 SEVERAL = REPORT.issue(
@@ -154,6 +169,8 @@ SEVERAL = REPORT.issue(
     MEDIUM,
     "The page names more than one canonical, so all may be ignored.",
     "Keep one, in the head or in the Link header.",
+    title="Pages with several canonicals",
+    detail="First canonical",
     ticket=Ticket("Keep one canonical on {pages}", "the first of several is {detail}"),
 )
 TO_REDIRECT = REPORT.issue(
@@ -161,6 +178,8 @@ TO_REDIRECT = REPORT.issue(
     MEDIUM,
     "The canonical redirects, so the two signals disagree.",
     "Name the URL at which the redirect ends.",
+    title="Canonicals that redirect",
+    detail="Canonical",
     ticket=replace(
         _TAKES_THE_LONG_WAY,
         title="Point the canonical of {pages} past a redirect",
@@ -173,6 +192,8 @@ CHAIN = REPORT.issue(
     MEDIUM,
     "The canonical names yet another canonical, which may not be followed.",
     "Name the last page of the chain directly.",
+    title="Canonicals in a chain",
+    detail="Chain",
     ticket=replace(
         _TAKES_THE_LONG_WAY,
         title="Point the canonical of {pages} at the end of its chain",
@@ -186,6 +207,8 @@ OUTSIDE = REPORT.issue(
     LOW,
     "The canonical is on another site, which asks search engines to show that site instead.",
     "Leave it if the page is a copy; else name the page itself.",
+    title="Canonicals that name another site",
+    detail="Canonical",
     ticket=replace(
         _HIDES_THE_PAGE,
         title="Confirm that another site should be shown in place of {pages}",
@@ -199,6 +222,7 @@ VIA_VARIANT = REPORT.issue(
     LOW,
     "Every link goes to a variant, so the page gets their rank only if its canonical is honoured.",
     "Link to the canonical URL itself.",
+    title="Pages linked only under another URL",
     ticket=Ticket("Link to {pages} by the canonical URL"),
     roles=LANDING_PAGES,
 )

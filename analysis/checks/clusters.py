@@ -29,6 +29,7 @@ COMPETING = REPORT.issue(
     MEDIUM,
     "Indexable pages with similar text and the same title or H1 compete for the same searches.",
     "Give each a title, an H1 and text of its own, or merge those that serve one purpose.",
+    title="Similar pages that compete",
     ticket=Ticket(
         "Stop {pages} from competing for the same searches",
         mends=("repeated_title", "repeated_h1", "repeated_description"),

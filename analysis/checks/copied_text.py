@@ -31,6 +31,7 @@ COPIED = REPORT.issue(
     "Pages that say much the same compete for the same searches, and often only one is shown.",
     "If both are about one thing, keep the better and redirect the other to it. If not, write "
     "each its own text.",
+    title="Pages that share much of their text",
     roles=CONTENT_ONLY,
     ticket=Ticket(
         "Rewrite the copied text of {pages}",
@@ -48,6 +49,7 @@ UNTRANSLATED = REPORT.issue(
     "The page stands for one language and has the text of another, so its readers get nothing "
     "and search engines see a copy.",
     "Translate it, or stop offering it in this language.",
+    title="Untranslated pages",
     ticket=Ticket(
         "Translate or withdraw {pages}",
         "the text is that of {target}",
@@ -65,6 +67,8 @@ WRONG_LANGUAGE = REPORT.issue(
     MEDIUM,
     "The page stands for the site's main language, but has the text of a translation.",
     "Put the text in the main language back.",
+    title="Pages in the wrong language",
+    detail="Language that it should have",
     ticket=Ticket(
         "Restore the {detail} text of {pages}",
         "the text is that of {target}",

@@ -11,6 +11,7 @@ NOINDEX = REPORT.issue(
     HIGH,
     "The page was indexable, and now asks not to be indexed.",
     f"Remove the noindex. {_ACCEPT}",
+    title="Pages newly hidden from search",
     needs=HEAD,
 )
 BLOCKED = REPORT.issue(
@@ -18,10 +19,12 @@ BLOCKED = REPORT.issue(
     HIGH,
     "The page was indexable, and robots.txt now blocks it.",
     f"Allow it in robots.txt. {_ACCEPT}",
+    title="Pages newly blocked",
 )
 NOT_REDIRECTED = REPORT.issue(
     "moved_without_redirect",
     HIGH,
     "The page has a new URL, to which its old one does not lead, so it loses its place in search.",
     "Redirect the old URL to the new one with 301. `crawlgraph redirects plan` writes the rules.",
+    title="Pages that moved without a redirect",
 )

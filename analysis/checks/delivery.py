@@ -30,6 +30,8 @@ TOO_MANY_HOPS = REPORT.issue(
     HIGH,
     f"Google follows {MOST_HOPS} redirects at most, so it never reaches the page.",
     "Redirect the first URL straight to the last.",
+    title="Redirect chains too long for Google",
+    detail="Redirects",
     ticket=Ticket(
         "Shorten the chain of redirects from {pages}",
         "it takes {detail} redirects to reach {better}",
@@ -46,6 +48,7 @@ CUT_OFF = REPORT.issue(
     MEDIUM,
     "Googlebot reads only the first 2 MB of a page's HTML, before compression.",
     "Move inline scripts, styles and images into files of their own, or split the page.",
+    title="Pages over 2 MB",
     needs=Needs("the details of each head", ("words_past_limit",)),
     ticket=Ticket(
         "Bring the HTML of {pages} under 2 MB",
@@ -60,6 +63,7 @@ SENT_HOME = REPORT.issue(
     "The URL of a page now redirects to the home page. Search engines take that for an error, and "
     "visitors do not find what they came for.",
     "Redirect it to the page that replaced it. If there is none, answer 410.",
+    title="Old URLs that redirect to the home page",
     ticket=Ticket(
         "Stop redirecting {pages} to the home page",
         edit="Redirect it to the page that replaced it. If there is none, answer 410. Take it out "
@@ -75,6 +79,7 @@ TWIN = REPORT.issue(
     "People and other sites also write the address with http, and with or without www. Where that "
     "does not lead to the site, they get an error or a second copy of it.",
     "Redirect every URL there, with a 301, to the same path on the site's own address.",
+    title="Other addresses that do not lead to the site",
     needs=Needs("the answers of the site's other addresses", (TWINS,)),
     ticket=Ticket(
         "Redirect {pages} to the site's own address",
@@ -91,6 +96,8 @@ SLOW = REPORT.issue(
     "less.",
     "Time such a page when the server is not being crawled. If it is still slow, cache it, or find "
     "the query that takes the time.",
+    title="Slow pages",
+    detail="Wait",
     roles=LANDING_PAGES,
     ticket=Ticket(
         "Speed up the server's answer for {pages}",
@@ -105,6 +112,7 @@ SLOW_REFRESH = REPORT.issue(
     "The page sends visitors on after a wait. Google takes that for a temporary move, and may keep "
     "the old URL in its results.",
     "If the page has moved, answer with a 301 instead. If not, remove the refresh.",
+    title="Pages that redirect after a wait",
     needs=Needs("the details of each head", ("slow_refresh",)),
     roles=LANDING_PAGES,
     ticket=Ticket("Replace the timed refresh on {pages}", "a refresh leads after {detail}"),

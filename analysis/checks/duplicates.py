@@ -53,6 +53,7 @@ EXACT = REPORT.issue(
     HIGH,
     "Indexable URLs with the same text split their links, and a search engine picks one itself.",
     "Redirect them to one URL, or name that as their canonical. fixes.csv says which.",
+    title="Pages with the same text",
     ticket=_KEEP_ONE,
 )
 NEAR = REPORT.issue(
@@ -60,6 +61,7 @@ NEAR = REPORT.issue(
     HIGH,
     "Indexable pages with nearly the same text compete for the same searches.",
     "Merge them, name one as canonical, or make each its own. fixes.csv says which to keep.",
+    title="Pages with nearly the same text",
     ticket=_KEEP_ONE,
 )
 TEMPLATE = REPORT.issue(
@@ -67,6 +69,7 @@ TEMPLATE = REPORT.issue(
     MEDIUM,
     "These are different pages, but nearly all of their text is a template that many pages have.",
     "Give each page text of its own, or set noindex on those that have none. Do not merge them.",
+    title="Pages that are nearly all template",
     ticket=Ticket(
         "Write text of their own for {pages}", mends=("thin_page", "competing_pages", "copied_text")
     ),

@@ -30,6 +30,7 @@ TO_PRIVATE_HOST = PRIVATE_LINKS.issue(
     "The link leads to a staging, local or private host. Visitors get an error or an unfinished "
     "copy, and search engines may index that copy.",
     "Link to the page at its public address, or remove the link.",
+    title="Links to a staging or private host",
     ticket=Ticket(
         "Correct {targets} on {pages}",
         "a link leads to {target}, which is on {detail}",

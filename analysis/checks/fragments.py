@@ -34,6 +34,7 @@ BROKEN = REPORT.issue(
     "The link names a place after its #, and the page has none of that name. Visitors are left at "
     "the top, or nothing happens.",
     "Correct the part after the #, or give that id to the heading that is meant.",
+    title="Links to a missing place on a page",
     ticket=Ticket(
         "Mend {targets} on {pages}",
         "a link leads to {target}, and {detail}",

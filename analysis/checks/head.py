@@ -31,6 +31,8 @@ EXPIRED = REPORT.issue(
     HIGH,
     "The page asks not to be shown in search results after a date that has passed.",
     "Remove the unavailable_after, unless the page is meant to have expired.",
+    title="Pages that have expired from search",
+    detail="Date",
     ticket=Ticket(
         "Remove the past expiry date from {pages}, unless it is meant",
         "the robots directive unavailable_after is {detail}",
@@ -46,6 +48,7 @@ ENDS_EARLY = REPORT.issue(
     "The head may hold only title, meta, link, script, style, base, noscript and template. Google "
     "takes anything else for its end, and ignores what follows.",
     "Move that into the body, or below all else in the head.",
+    title="Pages whose head ends early",
     roles=ALL_ROLES,
     ticket=Ticket(
         "Mend the head of {pages}",
@@ -59,6 +62,8 @@ IN_BODY = REPORT.issue(
     MEDIUM,
     "Search engines read canonical and hreflang links only in the head.",
     "Move the link elements into the head.",
+    title="Head links in the body",
+    detail="Link",
     roles=ALL_ROLES,
     ticket=Ticket(
         "Move the {detail} of {pages} into the head",
@@ -71,6 +76,8 @@ IGNORED_CANONICAL = REPORT.issue(
     MEDIUM,
     "Google ignores a canonical that has a media, hreflang, lang or type attribute.",
     "Remove that attribute from the canonical.",
+    title="Canonicals that Google ignores",
+    detail="Attribute",
     roles=ALL_ROLES,
     ticket=Ticket(
         "Remove {detail} from the canonical of {pages}", "the canonical has the attribute {detail}"
@@ -82,6 +89,7 @@ NO_VIEWPORT = REPORT.issue(
     "Without a viewport tag, a phone shows the page shrunk. Google judges it as on a phone.",
     'Add <meta name="viewport" content="width=device-width, initial-scale=1">, and see that the '
     "layout fits a narrow screen.",
+    title="Pages not set up for phones",
     ticket=Ticket(
         "Fit {pages} to phones",
         "there is no viewport tag",
@@ -93,6 +101,8 @@ TITLES = REPORT.issue(
     LOW,
     "With two different titles, the search engine picks or joins them.",
     "Keep one title element. A theme and a plugin often write one each.",
+    title="Pages with several titles",
+    detail="Second title",
     ticket=Ticket("Keep one title on {pages}", "a second title says “{detail}”"),
 )
 LANG = REPORT.issue(
@@ -102,6 +112,7 @@ LANG = REPORT.issue(
     "it, but screen readers and browsers that offer to translate go by it.",
     "Set lang on the html element to the language of the text. If lang is right already, correct "
     "the hreflang or translate the page.",
+    title="Pages that state the wrong language",
     ticket=Ticket("Correct the lang attribute of {pages}", "{detail}", one_per=OnePer.SITE),
 )
 LACKS_OPEN_GRAPH = REPORT.issue(
@@ -109,6 +120,8 @@ LACKS_OPEN_GRAPH = REPORT.issue(
     LOW,
     "Most pages like it have Open Graph tags, without which a shared link has a poor preview.",
     "Add the missing tag. A preview needs both og:title and og:image.",
+    title="Pages without a sharing preview",
+    detail="Missing tags",
     ticket=Ticket(
         "Complete the Open Graph tags of {pages}", "there is no {detail}", one_per=OnePer.SITE
     ),
@@ -118,6 +131,7 @@ RELATIVE_OPEN_GRAPH = REPORT.issue(
     LOW,
     "Open Graph needs whole URLs. Many sites and apps show no preview without them.",
     "Write the URL with its scheme and host.",
+    title="Sharing previews without a whole URL",
     ticket=Ticket("Write whole URLs in the Open Graph tags of {pages}", "{detail}"),
 )
 

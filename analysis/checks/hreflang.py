@@ -26,6 +26,7 @@ INVALID = REPORT.issue(
     "The code is not a language, or a language and a region, so the annotation is ignored.",
     "Use an ISO 639-1 language with an optional ISO 3166-1 region, as in en-GB; or x-default. "
     "A wider region, such as es-419, is not supported.",
+    title="Language links with a wrong code",
     ticket=Ticket("Correct the hreflang code on {pages}", "the code is “{detail}”"),
 )
 NOT_200 = REPORT.issue(
@@ -33,6 +34,7 @@ NOT_200 = REPORT.issue(
     MEDIUM,
     "The alternate redirects or answers with an error, so the annotation is ignored.",
     "Name the URL at which the translation answers 200.",
+    title="Language links to a redirect or an error",
     ticket=Ticket(
         "Correct the hreflang links on {pages}",
         "the link for “{detail}” names {target}, which redirects or answers with an error",
@@ -43,6 +45,7 @@ NO_RETURN = REPORT.issue(
     MEDIUM,
     "The alternate does not name this page in turn, so neither annotation counts.",
     "Put the same set of hreflang links on every version of the page.",
+    title="Language links that are not returned",
     ticket=Ticket(
         "Complete the hreflang links of {pages}",
         "no hreflang link names {target}, which names this page",
@@ -55,6 +58,7 @@ ONE_URL = REPORT.issue(
     MEDIUM,
     "The page names itself for several languages, so its real translations are not joined to it.",
     "For each language, name the URL of that language's version.",
+    title="Several languages at one URL",
     ticket=Ticket(
         "Point the hreflang links of {pages} at the translations",
         "the link for “{detail}” names the page itself",
@@ -67,6 +71,7 @@ TWO_URLS = REPORT.issue(
     MEDIUM,
     "One code names two URLs, so search engines cannot tell which is that language's version.",
     "Name one URL for each code.",
+    title="Two URLs for one language",
     ticket=Ticket(
         "Name one URL for each hreflang code on {pages}",
         "“{detail}” names {target} and another URL",
@@ -77,6 +82,7 @@ TO_NOINDEX = REPORT.issue(
     MEDIUM,
     "The alternate is noindex, so it cannot be shown in place of this page.",
     "Remove its noindex if it should be found, or else take it out of the hreflang links.",
+    title="Language links to a hidden page",
     ticket=Ticket(
         "Make the noindex on {pages} agree with hreflang",
         "there is a noindex, while {target} names the page as its “{detail}” version",
@@ -89,6 +95,7 @@ TO_VARIANT = REPORT.issue(
     "The alternate names another URL as its canonical, so the two signals contradict each other.",
     "Name the canonical URL in hreflang or, if the alternate is a translation, make it its own "
     "canonical.",
+    title="Language links to a variant",
     ticket=Ticket(
         "Make the canonical of {pages} agree with hreflang",
         "the canonical is another URL, while {target} names the page as its “{detail}” version",
@@ -102,6 +109,7 @@ RELATIVE = REPORT.issue(
     MEDIUM,
     "Google requires whole URLs in hreflang links.",
     "Write each URL with its scheme and host.",
+    title="Language links without a whole URL",
     needs=Needs("the details of each head", ("relative_hreflang",)),
     ticket=Ticket("Write whole URLs in the hreflang links of {pages}", "one is “{detail}”"),
 )
@@ -110,6 +118,7 @@ NO_SELF = REPORT.issue(
     LOW,
     "Google asks that each version of a page list itself along with the others.",
     "Put the same set of hreflang links on every version, its own among them.",
+    title="Language links that omit their own page",
     ticket=Ticket("Add a self-reference to the hreflang links of {pages}"),
 )
 

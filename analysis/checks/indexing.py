@@ -25,6 +25,8 @@ SERVER_ERROR = REPORT.issue(
     HIGH,
     "The server fails on this URL, so visitors see an error and search engines drop the page.",
     "Find the error in the server's log, and restore the page.",
+    title="Server errors",
+    detail="Answer",
     ticket=Ticket(
         "Mend the server error on {pages}",
         "the server answers {detail}",
@@ -45,6 +47,7 @@ BLOCKED_FOR_GOOGLE = REPORT.issue(
     HIGH,
     "robots.txt forbids the page to Googlebot, though not to others, so Google cannot read it.",
     "Unless that is meant, remove the Disallow line under User-agent: Googlebot.",
+    title="Pages closed to Google alone",
     ticket=Ticket(
         "Let Google read {pages}",
         edit="Is this meant to be hidden from Google? If so, nothing needs to change. If not, "
@@ -61,6 +64,8 @@ NOINDEX = REPORT.issue(
     HIGH,
     "The page tells search engines to leave it out, though the site treats it as one to be found.",
     "Remove the noindex, unless it is meant; then take the page out of the sitemap.",
+    title="Wanted pages that are hidden from search",
+    detail="Why it seems wanted",
     needs=HEAD,
     roles=LANDING_PAGES,
     ticket=Ticket(
@@ -85,6 +90,8 @@ UTILITY = REPORT.issue(
     "Logins, forms and attachment pages answer no search. In the index they take crawling from "
     "the real pages, and may be shown in place of them.",
     'Add <meta name="robots" content="noindex">.',
+    title="Logins and forms open to search",
+    detail="Why it is a tool",
     needs=HEAD,
     roles=frozenset({Role.UTILITY}),
     ticket=Ticket(
@@ -100,6 +107,8 @@ VIEW = REPORT.issue(
     MEDIUM,
     "The page adds little or nothing to another page, and may show in search results instead.",
     "Name that page as the canonical, or add a noindex.",
+    title="Other views of a page open to search",
+    detail="Why it is a view",
     needs=HEAD,
     roles=frozenset({Role.VIEW, Role.CONTINUATION}),
     traits=Trait.RESOLVED_BY_CANONICAL,

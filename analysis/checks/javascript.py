@@ -26,6 +26,7 @@ NOINDEX = REPORT.issue(
     "A script adds or removes noindex. A search engine that sees it in the HTML never runs the "
     "script, and one that does not may index the page.",
     "Send the robots directives that are meant, in the HTML or a header.",
+    title="Noindex that a script changes",
     ticket=Ticket("Send the robots directives of {pages} in the HTML", priority=Priority.HIGH),
 )
 UNREACHABLE = REPORT.issue(
@@ -33,6 +34,7 @@ UNREACHABLE = REPORT.issue(
     MEDIUM,
     "Every path to the page needs JavaScript. Search engines find it late, and others never.",
     "Link to it in the HTML that the server sends.",
+    title="Pages that only scripts lead to",
     ticket=Ticket("Link to {pages} without JavaScript", one_per=OnePer.SITE),
 )
 CANONICAL = REPORT.issue(
@@ -40,6 +42,7 @@ CANONICAL = REPORT.issue(
     MEDIUM,
     "A script sets or changes the canonical, so crawlers disagree on which URL to index.",
     "Send the right canonical in the HTML, and leave it alone in scripts.",
+    title="Canonicals that a script changes",
     ticket=Ticket("Send the canonical of {pages} in the HTML"),
 )
 MAIN_TEXT = REPORT.issue(
@@ -47,6 +50,7 @@ MAIN_TEXT = REPORT.issue(
     MEDIUM,
     "Crawlers that run no JavaScript get another main text, or none.",
     "Render the main text on the server, or when the site is built.",
+    title="Text that needs JavaScript",
     ticket=Ticket(
         "Send the text of {pages} in the HTML",
         mends=("links_need_javascript", "title_needs_javascript"),
@@ -58,6 +62,7 @@ BLOCKED = REPORT.issue(
     "robots.txt forbids a script, style or data that the page loads, so search engines render "
     "the page without it.",
     "Allow the URL in the detail column in robots.txt.",
+    title="Blocked files that rendering needs",
     ticket=Ticket(
         "Let search engines load {detail}",
         edit="Allow {detail} in robots.txt.",
@@ -70,6 +75,7 @@ BROKEN = REPORT.issue(
     MEDIUM,
     "A script, style or data that the page loads answers with an error.",
     "Restore the URL in the detail column, or stop loading it.",
+    title="Broken files that rendering needs",
     ticket=Ticket(
         "Restore {detail}, or stop loading it",
         edit="Restore {detail}, or stop loading it.",
@@ -81,6 +87,7 @@ LINKS = REPORT.issue(
     LOW,
     "Scripts add or remove internal links, so crawlers disagree on where the page leads.",
     "Send the links in the HTML.",
+    title="Links that need JavaScript",
     ticket=Ticket("Send the links of {pages} in the HTML", "a script {detail}"),
 )
 TITLE = REPORT.issue(
@@ -88,6 +95,7 @@ TITLE = REPORT.issue(
     LOW,
     "Previews and crawlers that run no JavaScript show another title, or none.",
     "Send the page's own title in the HTML.",
+    title="Titles that need JavaScript",
     ticket=Ticket("Send the title of {pages} in the HTML"),
 )
 REDIRECT = REPORT.issue(
@@ -95,6 +103,7 @@ REDIRECT = REPORT.issue(
     LOW,
     "Only a crawler that runs JavaScript learns that the URL has moved.",
     "Answer with a 301 or 302 instead.",
+    title="Redirects by script",
     ticket=Ticket("Redirect {pages} on the server"),
 )
 

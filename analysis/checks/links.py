@@ -29,6 +29,7 @@ TO_UNWRITTEN = REPORT.issue(
     MEDIUM,
     "The link leads to a page that nobody has written, so readers get an empty form.",
     "Write the page, point the link at one that exists, or remove it.",
+    title="Links to pages that nobody has written",
     ticket=Ticket(one_per=OnePer.LINK, mends=("broken_link", "soft_404", "link_to_soft_404")),
 )
 TO_SOFT_404 = REPORT.issue(
@@ -36,6 +37,7 @@ TO_SOFT_404 = REPORT.issue(
     MEDIUM,
     "Visitors who follow the link are told that there is no such page.",
     "Point the link at a page that exists, or remove it.",
+    title="Links to pages that say they do not exist",
     traits=Trait.DEPENDS_ON_TEXT,
     ticket=Ticket(one_per=OnePer.LINK, priority=Priority.HIGH),
 )
@@ -44,6 +46,7 @@ TO_HOME = REPORT.issue(
     MEDIUM,
     "The link promises a page and ends on the home page. Search engines take that for an error.",
     "Link to the page that replaced it, or remove the link.",
+    title="Links that end on the home page",
     ticket=Ticket(one_per=OnePer.LINK, mends=("redirect_chain",)),
 )
 TO_HTTP = REPORT.issue(
@@ -51,6 +54,7 @@ TO_HTTP = REPORT.issue(
     MEDIUM,
     "The link leaves the https site for its unencrypted address.",
     "Link to the https URL.",
+    title="Links to the insecure address",
     ticket=Ticket("Link to https from {pages}", "a link leads to {target}"),
 )
 TO_REDIRECT = REPORT.issue(
@@ -58,6 +62,7 @@ TO_REDIRECT = REPORT.issue(
     LOW,
     "Every visitor and crawler who follows the link makes an extra request.",
     "If the redirect is permanent, link to the URL in the final_url column.",
+    title="Links that redirect",
     ticket=Ticket(one_per=OnePer.LINK, mends=("redirect_chain", "link_to_http")),
 )
 TO_VARIANT = REPORT.issue(
@@ -65,6 +70,7 @@ TO_VARIANT = REPORT.issue(
     LOW,
     "The link names a variant of a page, and so contradicts that page's canonical.",
     "Link to the canonical URL, which is in the final_url column.",
+    title="Links to a variant of a page",
     ticket=Ticket(one_per=OnePer.LINK, mends=("linked_only_through_variant",)),
 )
 NOFOLLOW = REPORT.issue(
@@ -72,6 +78,7 @@ NOFOLLOW = REPORT.issue(
     LOW,
     "A nofollow link to an indexable page wastes its share of rank.",
     "Remove the nofollow from the link, or from the page's robots directives.",
+    title="Nofollow links within the site",
     ticket=Ticket("Remove nofollow from the links on {pages}", "the link to {target} is nofollow"),
 )
 EMPTY_ANCHOR = REPORT.issue(
@@ -79,6 +86,7 @@ EMPTY_ANCHOR = REPORT.issue(
     LOW,
     "A link without words tells neither readers nor search engines where it goes.",
     "Give the link text, its image an alt, or its icon an aria-label.",
+    title="Links without words",
     ticket=Ticket("Give words to the links on {pages}", "the link to {target} has no words"),
 )
 TO_BLOCKED = REPORT.issue(
@@ -86,6 +94,7 @@ TO_BLOCKED = REPORT.issue(
     LOW,
     "The link leads to a URL that search engines may not crawl.",
     "Allow the URL in robots.txt if it should be found; else this can be ignored.",
+    title="Links to blocked URLs",
     ticket=Ticket(
         "Confirm that robots.txt should block {pages}",
         "robots.txt blocks the URL, and {target} links to it",

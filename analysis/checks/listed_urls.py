@@ -55,6 +55,7 @@ BROKEN = REPORT.issue(
     HIGH,
     "A URL that you listed ends in an error, so its visitors and its place in search are lost.",
     "Redirect it to its successor, or answer 410 if it has none.",
+    title="Listed URLs that are broken",
     ticket=_ticket("Redirect {pages}, which you listed"),
 )
 SENT_HOME = REPORT.issue(
@@ -62,6 +63,7 @@ SENT_HOME = REPORT.issue(
     HIGH,
     "A URL that you listed redirects to the home page. Search engines take that for an error.",
     "Redirect it to its successor or its listing, or answer 410.",
+    title="Listed URLs that redirect to the home page",
     ticket=_ticket("Redirect {pages} to a fitting page, not the home page"),
 )
 MISDIRECTED = REPORT.issue(
@@ -69,6 +71,7 @@ MISDIRECTED = REPORT.issue(
     HIGH,
     "A URL that you listed redirects, but not so that its successor gets its place in search.",
     "Redirect it with 301, straight to the indexable page that has taken its place.",
+    title="Listed URLs that redirect wrongly",
     ticket=_ticket("Correct the redirect of {pages}"),
 )
 

@@ -33,6 +33,7 @@ ROOT_NOINDEX = REPORT.issue(
     "The home page asks not to be indexed, which is often a staging setting left on the whole "
     "site.",
     "Remove the noindex from its meta element or X-Robots-Tag header, and check the other pages.",
+    title="A home page that is hidden from search",
     extent=lambda graph: graph.noindex & has_role(graph, *LANDING_PAGES),
     ticket=Ticket(
         "Remove the noindex from {pages}",
@@ -57,6 +58,7 @@ MISSING_TITLE = REPORT.issue(
     HIGH,
     "The title is the headline of a search result.",
     "Add a title that says what the page is about.",
+    title="Pages without a title",
     ticket=Ticket("Add a title to {pages}"),
     element="title",
 )
@@ -65,6 +67,7 @@ EMPTY = REPORT.issue(
     MEDIUM,
     "The page has no text without JavaScript, so there may be nothing to index.",
     "Serve its text in the HTML, or set noindex.",
+    title="Pages without text",
     needs=WORD_COUNTS,
     traits=Trait.DEPENDS_ON_TEXT,
     ticket=Ticket(
@@ -77,6 +80,8 @@ REPEATED_TITLE = REPORT.issue(
     MEDIUM,
     "Pages with one title cannot be told apart in search results.",
     "Give each page a title of its own.",
+    title="Repeated titles",
+    detail="Title",
     ticket=Ticket(
         "Write distinct titles for {pages}",
         "the title is “{detail}”, as on {other}",
@@ -92,6 +97,8 @@ MIXED = REPORT.issue(
     MEDIUM,
     "Browsers block or flag what an https page loads over http.",
     "Load it over https.",
+    title="Insecure files on secure pages",
+    detail="Files",
     needs=MARKUP,
     ticket=Ticket("Load everything on {pages} over https", "the page loads {detail}"),
     roles=ALL_ROLES,
@@ -101,6 +108,8 @@ INVALID_JSON_LD = REPORT.issue(
     MEDIUM,
     "Structured data that does not parse earns no rich result.",
     "Mend the JSON: look for trailing commas, and for quotes or line breaks in values.",
+    title="Structured data that cannot be read",
+    detail="Faulty blocks",
     needs=MARKUP,
     ticket=Ticket(
         "Mend the structured data on {pages}",
@@ -114,6 +123,8 @@ BAD_HREF = REPORT.issue(
     MEDIUM,
     "The href is not a URL, so the link leads nowhere.",
     "Correct the href.",
+    title="Links that are no URL",
+    detail="Addresses",
     needs=MARKUP,
     ticket=Ticket("Correct the malformed links on {pages}", "an href is “{detail}”"),
     roles=ALL_ROLES,
@@ -123,6 +134,8 @@ THIN = REPORT.issue(
     LOW,
     f"With under {THIN_WORDS} words of its own, the page gives a search engine little to go on.",
     "Add useful text, merge it into another page, or set noindex.",
+    title="Pages with little text",
+    detail="Own words",
     needs=WORD_COUNTS,
     traits=Trait.DEPENDS_ON_TEXT,
     ticket=Ticket(
@@ -143,6 +156,7 @@ EMPTY_LISTING = REPORT.issue(
     MEDIUM,
     "The page is built to list others and lists none, which search engines take for an error.",
     "Fill it, or take it out of the menu and the sitemap until it has entries.",
+    title="Listings that list nothing",
     needs=TEXT,
     traits=Trait.DEPENDS_ON_TEXT | Trait.DEPENDS_ON_COVERAGE,
     roles=frozenset({Role.LISTING}),
@@ -158,6 +172,8 @@ LONG_TITLE = REPORT.issue(
     f"Search results cut a title at about {TITLE_WIDTH} characters, and this one loses more than "
     "the site's name.",
     "Shorten it, or put what matters first.",
+    title="Long titles",
+    detail="Title",
     ticket=Ticket(
         "Shorten the title of {pages}",
         "the title is “{detail}”",
@@ -171,6 +187,7 @@ MISSING_DESCRIPTION = REPORT.issue(
     LOW,
     "Without a description, the search engine picks the snippet.",
     "Add a meta description of a sentence or two.",
+    title="Pages without a description",
     ticket=Ticket(
         "Add a meta description to {pages}",
         check="The source of {pages} has a meta description.",
@@ -183,6 +200,8 @@ REPEATED_DESCRIPTION = REPORT.issue(
     LOW,
     "A description that many pages share is seldom shown.",
     "Describe each page on its own.",
+    title="Repeated descriptions",
+    detail="Description",
     ticket=Ticket(
         "Write distinct descriptions for {pages}",
         "the description is “{detail}”, as on {other}",
@@ -195,6 +214,8 @@ LONG_DESCRIPTION = REPORT.issue(
     LOW,
     f"Search results cut a description at about {DESCRIPTION_WIDTH} characters.",
     f"Shorten it to {DESCRIPTION_WIDTH} characters, or put what matters first.",
+    title="Long descriptions",
+    detail="Description",
     ticket=Ticket("Shorten the meta description of {pages}", one_per=OnePer.SITE),
     element="description",
 )
@@ -203,6 +224,7 @@ MISSING_H1 = REPORT.issue(
     LOW,
     "The main heading tells readers and search engines the subject.",
     "Mark the page's main heading as h1.",
+    title="Pages without a main heading",
     ticket=Ticket("Add a main heading to {pages}", check="The source of {pages} has an h1."),
     element="h1",
 )
@@ -211,6 +233,8 @@ REPEATED_H1 = REPORT.issue(
     LOW,
     "Pages with one main heading seem to be about the same thing.",
     "Give each page a heading of its own; a logo or a site name should not be the h1.",
+    title="Repeated main headings",
+    detail="Main heading",
     ticket=Ticket(
         "Write distinct main headings for {pages}",
         "the heading is “{detail}”, as on {other}",
@@ -223,6 +247,8 @@ MULTIPLE_H1 = REPORT.issue(
     LOW,
     "Several main headings blur what the page is about.",
     "Keep one h1, and make the others h2.",
+    title="Pages with several main headings",
+    detail="Main headings",
     ticket=Ticket(
         "Keep one main heading on {pages}",
         "there are {detail} H1 headings",
@@ -235,6 +261,8 @@ NO_ALT = REPORT.issue(
     LOW,
     "Without alt, an image means nothing to screen readers or to image search.",
     'Describe the image in alt, or write alt="" if it is decoration.',
+    title="Images without alt text",
+    detail="Images",
     needs=MARKUP,
     ticket=Ticket(
         "Describe the images on {pages}",

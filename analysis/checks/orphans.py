@@ -32,6 +32,7 @@ ORPHAN = REPORT.issue(
     HIGH,
     "No page links here, so visitors cannot find the page and it gets next to no rank.",
     "Link to it from related pages or, if it is obsolete, remove it and its sitemap entry.",
+    title="Pages that nothing links to",
     traits=Trait.ON_ANY_PAGE,
     change="orphan",
     ticket=replace(_LINK_TO_IT, mends=(*_LINK_TO_IT.mends, "unreachable")),
@@ -42,6 +43,7 @@ UNREACHABLE = REPORT.issue(
     HIGH,
     "The page has links, but only from pages that cannot be reached from the home page either.",
     "Link to this group of pages from a page that the home page leads to.",
+    title="Pages cut off from the home page",
     ticket=replace(_LINK_TO_IT, follows_from=orphan_before),
     roles=LANDING_PAGES,
 )
@@ -51,6 +53,7 @@ NOFOLLOW = REPORT.issue(
     "Every link to the page is one that search engines are told not to follow, so it is as good "
     "as an orphan.",
     "Link to it from related pages or, if it is obsolete, remove it.",
+    title="Pages with only nofollow links to them",
     ticket=_LINK_TO_IT,
     roles=LANDING_PAGES,
 )
@@ -59,6 +62,7 @@ POSSIBLE = REPORT.issue(
     LOW,
     "No path to the page was found, but a URL that was not read could hold one.",
     "Finish the crawl, or mend what kept URLs from being read, and analyse again.",
+    title="Pages that nothing may link to",
     traits=Trait.ON_ANY_PAGE,
     change="orphan",
     ticket=Ticket(
@@ -73,6 +77,7 @@ DEEP = REPORT.issue(
     MEDIUM,
     "Pages four or more clicks from the home page are crawled less often and get little rank.",
     "Add links from pages nearer the home page, or shorten the pagination on the way.",
+    title="Pages four or more clicks deep",
     ticket=Ticket(
         "Bring {pages} nearer the home page", one_per=OnePer.SITE, mends=("near_orphan",)
     ),
@@ -83,6 +88,7 @@ NEAR_ORPHAN = REPORT.issue(
     LOW,
     "A single link, far from the home page, is all that leads here.",
     "Add links from related pages or from the section's main page.",
+    title="Deep pages with a single link to them",
     ticket=Ticket("Add more links to {pages}", one_per=OnePer.SITE),
     roles=CONTENT_ONLY,
 )

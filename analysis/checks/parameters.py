@@ -16,6 +16,7 @@ SESSION_ID = REPORT.issue(
     MEDIUM,
     "Links carry a new ID on each visit, so a search engine meets every page under endless URLs.",
     "Keep the session in a cookie, and leave its ID out of links.",
+    title="Session IDs in links",
     ticket=Ticket(
         "Keep the session ID out of links",
         edit="Keep the session in a cookie, and take its ID off the links here and on all other "
@@ -33,6 +34,7 @@ OPEN_FACETS = REPORT.issue(
     "Each way to sort or filter a list has a URL that search engines follow, so they spend their "
     "visits on the same lists and reach new pages later.",
     "Name the plain list as their canonical, and then block the parameter in robots.txt.",
+    title="Sorts and filters open to search engines",
     traits=Trait.DEPENDS_ON_COVERAGE,
     extent=lambda graph: is_an_open_facet(graph) & graph.is_page,
     ticket=Ticket(

@@ -17,6 +17,7 @@ LOOP = REPORT.issue(
     HIGH,
     "The redirects come round to a URL that they have passed, so no page is ever shown.",
     "Point the first URL straight at the page that it should show.",
+    title="Redirects that go round in a loop",
     ticket=Ticket(
         "End the redirect loop at {pages}",
         "the redirects lead {detail}{linked_from}",
@@ -35,6 +36,7 @@ NOWHERE = REPORT.issue(
     HIGH,
     "The server answers 3xx with no usable Location, so visitors see an error.",
     "Send a valid Location header, or serve the page with status 200.",
+    title="Redirects that lead nowhere",
     ticket=Ticket(
         "Give the redirect at {pages} a target",
         action=Action.RESTORE_PAGE,
@@ -47,6 +49,7 @@ CHAIN = REPORT.issue(
     MEDIUM,
     "Each extra hop slows visitors, and search engines give up on long chains.",
     "Redirect the first URL straight to the last.",
+    title="Redirects in a chain",
     ticket=Ticket(
         "Shorten the chain of redirects from {pages}",
         "the redirects lead {detail}",

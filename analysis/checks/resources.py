@@ -45,27 +45,37 @@ _RESTORE = Ticket(
 _FOLLOW_FROM_AN_IMAGE = ("broken_share_image", "structured_data_broken_url")
 
 
-def _broken(name: str, severity: Severity, why: str, ticket: Ticket) -> Issue:
+def _broken(name: str, title: str, severity: Severity, why: str, ticket: Ticket) -> Issue:
     how_to_fix = "Restore the file, correct its address, or stop loading it."
     return REPORT.issue(
-        name, severity, why, how_to_fix, needs=CHECKS, traits=Trait.ON_ANY_PAGE, ticket=ticket
+        name,
+        severity,
+        why,
+        how_to_fix,
+        title=title,
+        needs=CHECKS,
+        traits=Trait.ON_ANY_PAGE,
+        ticket=ticket,
     )
 
 
 BROKEN_STYLE = _broken(
     "broken_stylesheet",
+    "Stylesheets that do not load",
     HIGH,
     "Without its stylesheet, the page or a part of it is shown unformatted, to search engines too.",
     replace(_RESTORE, noun="stylesheet", priority=Priority.HIGH),
 )
 BROKEN_SCRIPT = _broken(
     "broken_script",
+    "Scripts that do not load",
     MEDIUM,
     "Whatever the script should do on the page, such as a menu or a form, does not work.",
     replace(_RESTORE, noun="script"),
 )
 BROKEN_IMAGE = _broken(
     "broken_image",
+    "Images that do not load",
     MEDIUM,
     "Visitors see a gap where the image should be, and image search has nothing to show.",
     replace(
@@ -78,12 +88,14 @@ BROKEN_IMAGE = _broken(
 )
 BROKEN_FILE = _broken(
     "broken_file",
+    "Other files that do not load",
     MEDIUM,
     "A video, a sound, a font or an icon that the page names does not load.",
     replace(_RESTORE, noun="file", mends=()),
 )
 BROKEN_SHARE_IMAGE = _broken(
     "broken_share_image",
+    "Sharing images that do not load",
     LOW,
     "The page's Open Graph image does not load, so a shared link has no picture.",
     replace(
@@ -99,6 +111,7 @@ PRIVATE = REPORT.issue(
     MEDIUM,
     "The page loads a file from a host that visitors cannot reach, or that may go at any time.",
     "Load the file from the live site.",
+    title="Files on a staging or private host",
     ticket=Ticket(
         "Load {targets} on {pages} from the live site",
         "{target} is on {detail}",
@@ -112,6 +125,7 @@ BLOCKED_CODE = REPORT.issue(
     MEDIUM,
     "robots.txt forbids a script or a stylesheet, so Google renders the page without it.",
     "Allow the file in robots.txt, unless the page looks and reads the same without it.",
+    title="Scripts or styles that Google may not load",
     needs=CHECKS,
     ticket=Ticket(
         "Let Google load {targets} on {pages}",
@@ -130,6 +144,7 @@ BLOCKED_IMAGE = REPORT.issue(
     LOW,
     "robots.txt forbids the image, so Google shows it neither in image search nor in results.",
     "Allow the image in robots.txt, unless it is meant to stay out of search.",
+    title="Images that Google may not load",
     needs=CHECKS,
     ticket=Ticket(
         "Decide whether robots.txt should block {targets} on {pages}",
@@ -146,6 +161,7 @@ HEAVY_IMAGE = REPORT.issue(
     MEDIUM,
     "An image of over 1 MB makes the page slow, above all on a phone.",
     "Scale it to the size at which it is shown, and save it as WebP, AVIF or JPEG.",
+    title="Images over 1 MB",
     needs=CHECKS,
     ticket=Ticket(
         "Shrink {targets} on {pages}",
@@ -161,6 +177,7 @@ HEAVY_CODE = REPORT.issue(
     "Googlebot reads only the first 2 MB of a script or a stylesheet, before compression, and "
     "the rest is lost when it renders the page.",
     "Split the file, or take out what the page does not use.",
+    title="Scripts or styles over 2 MB",
     needs=CHECKS,
     ticket=Ticket(
         "Bring {targets} on {pages} under 2 MB",
@@ -175,6 +192,7 @@ REDIRECTED = REPORT.issue(
     LOW,
     "The file has moved for good, so each visitor makes an extra request before it loads.",
     "Name the address at which the redirect ends.",
+    title="Files that have moved",
     needs=CHECKS,
     ticket=Ticket(
         "Update the address of {targets} on {pages}",
@@ -190,6 +208,7 @@ EMPTY_ALT = REPORT.issue(
     "learn nothing of it.",
     "If it shows something that the text refers to, describe it in alt. If it is decoration, leave "
     "it as it is.",
+    title="Images marked as decoration",
     needs=CHECKS,
     ticket=Ticket(
         "Describe {targets} on {pages}",

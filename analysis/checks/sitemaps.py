@@ -50,6 +50,7 @@ UNREADABLE = REPORT.issue(
     HIGH,
     "Search engines cannot use this sitemap, or a part of it.",
     "Mend the file, or stop naming it in robots.txt and in sitemap indexes.",
+    title="Sitemaps that cannot be read",
     ticket=Ticket(
         "Mend the sitemap {pages}",
         "the problem is: {detail}",
@@ -64,6 +65,7 @@ REJECTED = REPORT.issue(
     "The sitemap breaks the protocol, so search engines reject all or a part of it.",
     "Have the program that writes it follow sitemaps.org: whole and escaped URLs, the namespace, "
     "at most 50,000 URLs a file, and no index within an index.",
+    title="Sitemaps that search engines reject",
     needs=Needs("the faults of sitemaps", (SITEMAP_FAULTS,)),
     ticket=Ticket(
         "Correct the format of the sitemap {pages}",
@@ -78,6 +80,7 @@ ERROR = REPORT.issue(
     HIGH,
     "The sitemap lists a URL that answers with an error or is a soft 404.",
     "Restore the page, or take it out of the sitemap.",
+    title="Errors in the sitemap",
     ticket=Ticket(
         "Restore {pages}, or correct the sitemap",
         "the answer is {detail}",
@@ -93,6 +96,7 @@ BLOCKED = REPORT.issue(
     MEDIUM,
     "The sitemap asks for a URL to be crawled, and robots.txt forbids it.",
     "Allow the URL, or take it out of the sitemap.",
+    title="Blocked URLs in the sitemap",
     ticket=Ticket(
         "Decide whether robots.txt should block {pages}",
         edit="Should people find this by searching? If so, remove the Disallow line that blocks "
@@ -108,6 +112,7 @@ BLOCKED_UTILITY = REPORT.issue(
     LOW,
     "The sitemap lists a search, a basket or a login, which robots.txt rightly blocks.",
     "Take it out of the sitemap, and leave robots.txt as it is.",
+    title="Blocked logins and forms in the sitemap",
     ticket=Ticket(
         "Take {pages} out of the sitemap",
         check="The sitemap no longer lists {pages}.",
@@ -120,6 +125,7 @@ NOINDEX = REPORT.issue(
     MEDIUM,
     "The sitemap asks for a page to be indexed, and the page forbids it.",
     "Remove the noindex, or take the page out of the sitemap.",
+    title="Hidden pages in the sitemap",
     ticket=Ticket(
         "Take {pages} out of the sitemap",
         edit="The noindex suits this kind of page, so take the URL out of the sitemap.",
@@ -134,6 +140,7 @@ REDIRECT = REPORT.issue(
     MEDIUM,
     "The sitemap lists a URL that redirects.",
     "List the URL at which the redirect ends.",
+    title="Redirects in the sitemap",
     ticket=replace(
         _LIST_ANOTHER,
         title="Replace {pages} in the sitemap",
@@ -145,6 +152,7 @@ CANONICALISED = REPORT.issue(
     MEDIUM,
     "The sitemap lists a variant, and so contradicts its canonical.",
     "List the canonical URL instead.",
+    title="Variants in the sitemap",
     ticket=replace(
         _LIST_ANOTHER,
         title="List the canonical of {pages} in the sitemap",
@@ -156,6 +164,7 @@ OUTSIDE = REPORT.issue(
     MEDIUM,
     "The sitemap lists URLs of another host, which search engines ignore.",
     "List URLs on the site's own host. On a staging copy, this is to be expected.",
+    title="Other hosts in the sitemap",
     ticket=Ticket(
         "List only this site's URLs in {pages}",
         "{detail} entries are on another host",
@@ -168,6 +177,7 @@ LACKING = REPORT.issue(
     LOW,
     "The page is indexable but the sitemap lacks it, so its changes are noticed later.",
     "Add it to the sitemap, or set noindex if it should not be found.",
+    title="Pages missing from the sitemap",
     ticket=Ticket(
         "Add {pages} to the sitemap",
         check="The sitemap lists {pages}, unless noindex.",

@@ -21,6 +21,7 @@ SOFT_404 = REPORT.issue(
     HIGH,
     "The page says that it does not exist but answers 200, so links to it look sound and are not.",
     "Answer 404 or 410, or redirect to a replacement, and mend the links that lead here.",
+    title="Error pages that answer as if all were well",
     ticket=Ticket(
         "Answer 404 for {pages}",
         check="The server answers 404, 410 or a redirect for {pages}.",

@@ -28,6 +28,7 @@ MISSING = REPORT.issue(
     "as a price or stars.",
     "Add the property with the value that the page shows. If the page shows no such thing, "
     "remove that part of the structured data.",
+    title="Incomplete structured data",
     ticket=Ticket(
         "Complete the structured data on {pages}", "{detail}", check=_PASSES, one_per=OnePer.DETAIL
     ),
@@ -38,6 +39,7 @@ NO_NUMBER = REPORT.issue(
     "A price in structured data must be a plain number, or Google may drop or misread it.",
     "Write it with a point and no symbol or separator, as in 1299.00, and put the currency in "
     "priceCurrency.",
+    title="Prices that are no number",
     ticket=Ticket("Write the price on {pages} as a number", "{detail}", check=_PASSES),
 )
 ZERO = REPORT.issue(
@@ -46,6 +48,7 @@ ZERO = REPORT.issue(
     "The structured data offers a product for nothing. Google may show it as free, and leaves it "
     "out of shopping results.",
     "Set the real price. If it is given only on request, leave the offer out.",
+    title="Prices of zero",
     ticket=Ticket(
         "Check the price of zero on {pages}",
         "{detail} in the structured data",
@@ -60,6 +63,7 @@ BROKEN_URL = REPORT.issue(
     LOW,
     "An image or a page that the structured data names does not load, so Google cannot use it.",
     "Name a URL that works.",
+    title="Broken URLs in structured data",
     needs=CHECKS,
     ticket=Ticket(
         "Correct {targets} in the structured data on {pages}",

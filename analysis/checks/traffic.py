@@ -29,6 +29,7 @@ BROKEN = REPORT.issue(
     HIGH,
     "Visitors or search engines still arrive at a URL that ends in an error.",
     "Restore the page, or redirect the URL to its nearest replacement.",
+    title="Broken URLs with traffic",
     ticket=Ticket(one_per=OnePer.DEAD_URL, priority=Priority.HIGH, mends=("listed_url_broken",)),
 )
 HIDDEN = REPORT.issue(
@@ -36,6 +37,7 @@ HIDDEN = REPORT.issue(
     HIGH,
     "The page draws visitors, and will lose them: it is noindex, or robots.txt blocks it.",
     "Remove the noindex or the block, unless it is meant.",
+    title="Hidden pages with traffic",
     ticket=Ticket(
         "Let search engines keep {pages}, unless the block is meant",
         edit="Should people still find this by searching? If so, remove its noindex, or the line "
@@ -51,6 +53,7 @@ ORPHANED = REPORT.issue(
     HIGH,
     "The page draws traffic although no path of links leads to it, and would draw more with one.",
     "Link to it from related pages.",
+    title="Unlinked pages with traffic",
     ticket=Ticket(one_per=OnePer.LACK_OF_LINKS, action=Action.LINK_ORPHAN),
 )
 DEEP = REPORT.issue(
@@ -58,6 +61,7 @@ DEEP = REPORT.issue(
     MEDIUM,
     "The page draws traffic from four or more clicks below the home page.",
     "Link to it from a page nearer the home page.",
+    title="Deep pages with traffic",
     ticket=Ticket(
         "Shorten the way to {pages}, where visitors arrive",
         one_per=OnePer.SITE,
@@ -69,6 +73,7 @@ UNKNOWN = REPORT.issue(
     MEDIUM,
     "The URL has traffic, but neither links nor sitemaps lead to it: it is an orphan, or gone.",
     "Crawl again with the traffic file as --urls, to learn which.",
+    title="URLs with traffic that the crawl did not find",
     ticket=Ticket("Find out what became of {pages}", one_per=OnePer.SITE),
 )
 
@@ -107,7 +112,9 @@ def traffic_issues(graph: Graph) -> pd.DataFrame:
         [it.sort_values(list(data.landed), ascending=False, kind="stable") for it in tables]
     ).reindex(columns=["issue", "url", *counts, "is_sure", "severity"])
     table = table.astype(dict.fromkeys(counts, "Int64")).reset_index(drop=True)
-    is_sure = table.pop("is_sure").to_numpy(bool)
+    is_sure = table.pop("is_sure").to_numpy(bool) & (
+        not any(it["is_doubtful"] for it in data.files)
+    )
     # What only a crawler asks for costs no visitor anything.
     of_visitors = [measure for measure in MEASURES if measure != "bot_hits"]
     is_minor = ~is_sure | (table[of_visitors].sum(axis=1) == 0).to_numpy(bool)

@@ -31,6 +31,7 @@ TRAP = REPORT.issue(
     MEDIUM,
     "The site makes indexable URLs without end, on which search engines spend their visits.",
     "Stop linking further, or block the pattern in robots.txt. Crawl with traps=off if it is real.",
+    title="URLs without end",
     ticket=Ticket(
         "Put an end to the URLs like {detail}",
         edit="Stop linking to further URLs like {detail} where they have nothing to show, and "

@@ -29,6 +29,7 @@ DEAD_END = REPORT.issue(
     MEDIUM,
     "The page links to no other page, so visitors and rank stop here.",
     "Add the site's navigation, or links to related pages.",
+    title="Pages that link nowhere",
     ticket=Ticket("Add links that lead on from {pages}", mends=("text_without_links",)),
     roles=LANDING_PAGES,
 )
@@ -37,6 +38,7 @@ BOTTLENECK = REPORT.issue(
     LOW,
     "Many pages can be reached only through this one, and are cut off if it fails.",
     "Give the pages behind it a second way in.",
+    title="Pages that many others depend on",
     ticket=Ticket(
         "Give a second way in to the pages behind {pages}",
         "{detail} pages have no other way in",
@@ -48,6 +50,7 @@ NAVIGATION_ONLY = REPORT.issue(
     LOW,
     "Only menus link here. That suits a contact page, but not one that should rank for a subject.",
     "Link to it from the text of related pages, with words that describe it.",
+    title="Pages that only menus link to",
     ticket=Ticket("Link to {pages} from the text of related pages", one_per=OnePer.SITE),
     roles=CONTENT_ONLY,
 )
@@ -57,6 +60,7 @@ NO_LINKS_IN_TEXT = REPORT.issue(
     LOW,
     "Nearly all pages like this one link onward from their text. Here, readers have only the menu.",
     "Link to related pages from the text, and file the page in a category.",
+    title="Pages without links in their text",
     roles=CONTENT_ONLY,
     ticket=Ticket("Link onward from the text of {pages}", one_per=OnePer.SITE),
 )
@@ -66,6 +70,7 @@ UNLISTED = REPORT.issue(
     "Nearly all pages like this one are in a category. This one is only in the list of "
     "everything, so few visitors come upon it.",
     "File it in the category that holds the pages most like it.",
+    title="Pages in no category",
     roles=CONTENT_ONLY,
     needs=TEXT,
     ticket=Ticket(

@@ -92,4 +92,5 @@ def _report(file: Path, out: Path | None, given: Mapping[str, object]) -> None:
         result.write(folder)
         print_summary(result.summary, result.issues, result.fixes, folder)
         store.save(result)
+        store.remember_options()
         fail_on(result.failing, result.gates, result.graph)

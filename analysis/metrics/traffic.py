@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from analysis.metrics.canonicals import honoured
+from analysis.metrics.named_canonicals import live_origin
 from analysis.metrics.redirects import redirect_end
 from analysis.model.graph import NONE, Floats, Graph, cached, look_up
 from analysis.model.url_spelling import without_tracking
@@ -21,6 +22,8 @@ from crawlgraph.store.links import Ints
 logger = logging.getLogger(__name__)
 
 MEASURES = ("clicks", "impressions", "sessions", "bot_hits")
+_MOST_PATHS = 0.5
+"""Of a file that does not name this site, so many must match for it to be about this site."""
 
 
 @dataclass
@@ -77,6 +80,8 @@ def _join(graph: Graph, path: Path, traffic: Traffic, result: JoinedTraffic) -> 
     measure = min(traffic.counts, key=MEASURES.index)
     counts = traffic.counts[measure]
     matched = {href for href, known in number.items() if known != NONE}
+    origins = {graph.origin if it in site else urls.origin(it) for it in _whole_urls(hrefs)}
+    is_of_this_site = bool(origins & {graph.origin, live_origin(graph)})
     result.files.append(
         {
             "file": path.name,
@@ -87,8 +92,14 @@ def _join(graph: Graph, path: Path, traffic: Traffic, result: JoinedTraffic) -> 
             "total": sum(counts.values()),
             "matched": sum(count for href, count in counts.items() if href in matched),
             "matched_by_path_from": moved,
+            "is_doubtful": not is_of_this_site and len(matched) < _MOST_PATHS * len(hrefs),
         }
     )
+
+
+def _whole_urls(hrefs: Collection[str]) -> Iterator[str]:
+    """Those that say which site they are on."""
+    return filter(None, (urls.try_resolve(it) for it in hrefs if "://" in it))
 
 
 def _other_origin(site: Site, named: list[str]) -> str | None:

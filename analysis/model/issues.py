@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis.model.graph import Graph, Objects
 from analysis.model.roles import ALL_ROLES, Role
-from analysis.model.tickets import Ticket
+from analysis.model.tickets import OnePer, Ticket
 from crawlgraph.store.fields import FIELDS, SITEMAPS
 from crawlgraph.store.links import Mask
 
@@ -96,6 +96,15 @@ class Issue:
     """The `title`, `description`, `h1` or `canonical`, if an edit of that is its cause."""
     extent: Callable[[Graph], Mask] | None = None
     """The pages that it harms, where those are more than it has findings."""
+    title: str | None = None
+    """Its heading for a reader, if its name will not do."""
+    detail: str | None = None
+    """The heading of its `detail` column, if the cells do not explain themselves."""
+
+    @property
+    def is_in_a_target(self) -> bool:
+        """Whether the fault is in what its pages link to or load."""
+        return Trait.IN_LINK in self.traits or self.ticket.one_per is OnePer.TARGET
 
     def unmet_need(self, *graphs: Graph) -> Needs | None:
         """Return what one of these crawls lacks for the check to run, if anything."""

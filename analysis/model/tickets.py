@@ -1,11 +1,15 @@
 """How an issue declares the rows of fixes.csv that its findings end in."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from typing import TYPE_CHECKING
 
-from analysis.model.graph import Graph
-from crawlgraph.store.links import Ints, Mask
+if TYPE_CHECKING:
+    from analysis.model.graph import Graph
+    from crawlgraph.store.links import Ints, Mask
 
 
 class Priority(StrEnum):

@@ -5,6 +5,7 @@ from numbers import Number
 from typing import Any, cast
 
 _SPELLINGS = {it.lower(): it for it in ("URL", "URLs", "H1", "JSON", "LD", "HTTP", "JavaScript")}
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$!]|(?<![^\W_])_|_(?![^\W_])")
 _CONTROL = re.compile(r"[\0-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -13,7 +14,7 @@ def figure(value: Any, style: str = "") -> str:
     if not isinstance(cast(object, value), Number) or value != value:
         return "n/a"
     if style == "%":
-        return f"{figure(value * 100.0)}%" if value >= 1e-5 or value == 0 else "<0.001%"
+        return f"{figure(value * 100.0)}%" if abs(value) >= 1e-5 or value == 0 else "<0.001%"
     if isinstance(value, float) and not style:
         return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
     return format(value, style or ",")
@@ -27,3 +28,8 @@ def in_plain_words(name: str) -> str:
 def printable(text: str) -> str:
     """Return the text with its control characters replaced, so that it cannot steer a terminal."""
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def as_markdown(text: str) -> str:
+    """Return the text so that Markdown shows it as it is."""
+    return _MARKUP.sub(r"\\\g<0>", printable(text))

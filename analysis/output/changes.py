@@ -9,8 +9,9 @@ import pandas as pd
 from analysis.model.wording import printable
 from analysis.output import markdown
 from analysis.output.folder import Content, csv_files, publish
-from analysis.output.html import charts
-from analysis.output.html.page import render
+from analysis.output.html.charts import Bar
+from analysis.output.html.display import Display
+from analysis.output.html.single_file import single_file
 from analysis.output.words import HEADLINE_FIGURES
 from analysis.tools.compare.tickets import Status
 from crawlgraph.core import urls
@@ -35,7 +36,7 @@ _EFFECTS = {
     "content": ("page", "with other text"),
 }
 _TOP_CAUSES = 8
-_DEEPEST_SHOWN = 30
+_DEEPEST_SHOWN = 12
 
 Summary = Mapping[str, Any]
 
@@ -122,42 +123,32 @@ def _markdown(summary: Summary) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _depth_chart(summary: Summary) -> charts.Figure | None:
-    traces = [
-        {
-            "type": "bar",
-            "name": name,
-            "x": list(map(int, counts))[:_DEEPEST_SHOWN],
-            "y": list(counts.values())[:_DEEPEST_SHOWN],
-            "marker": {"color": colour},
-            "hovertemplate": "%{y:,} pages at depth %{x}",
-        }
-        for side, name, colour in (("old", "Older", charts.GREY), ("new", "Newer", charts.BLUE))
-        if (counts := summary[side]["pages_by_depth"])
-    ]
-    axes = {"xaxis": charts.axis("Clicks", dtick=1), "yaxis": charts.axis("Pages")}
-    return charts.chart(traces, showlegend=True, **axes) if traces else None
+class ShownChanges:
+    """What comparison.html shows of a comparison's summary."""
+
+    figures = HEADLINE_FIGURES
+
+    def __init__(self, summary: Summary):
+        self.summary, self.verdict, self.causes = summary, _verdict(summary), _causes(summary)
+
+    @property
+    def depths(self) -> list[Bar]:
+        """The pages at each depth, if that has changed."""
+        old, new = (self.summary[it]["pages_by_depth"] for it in ("old", "new"))
+        if old == new or not self.summary["figures_compare"]:
+            return []
+        return [
+            Bar(counted(int(it), "click"), new.get(it, 0), before=old.get(it, 0))
+            for it in sorted({*old, *new}, key=int)[:_DEEPEST_SHOWN]
+        ]
 
 
 def write_changes(
     folder: Path, new: CrawlMetadata, tables: Mapping[str, pd.DataFrame], summary: Summary
 ) -> None:
     """Write a comparison's tables, its summaries and changes.html into the folder."""
-    by_change = [
-        (change, rows.drop(columns=["change", "issue"]))
-        for change, rows in tables["changes"].groupby("change", sort=False)
-    ]
-    page = render(
-        "changes.html",
-        summary=summary,
-        tables=tables,
-        causes=_causes(summary),
-        verdict=_verdict(summary),
-        by_change=by_change,
-        figures=HEADLINE_FIGURES,
-        origin=urls.origin(new.root) if new.root else "",
-        charts={"depth": _depth_chart(summary) if summary["figures_compare"] else None},
-    )
+    display = Display(urls.origin(new.root) if new.root else "")
+    page = single_file("changes.html", display, changes=ShownChanges(summary), tables=tables)
     texts: dict[str, Content] = {
         "changes.json": summary,
         "changes.md": _markdown(summary),

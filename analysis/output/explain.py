@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 from sqlite3 import Row
 
 from analysis.model.addresses import meanings, nearest_urls, shortened
@@ -14,7 +13,6 @@ from crawlgraph.core.text import counted
 from crawlgraph.errors import CrawlgraphError
 
 _TOP = 5
-_LONGEST_PATH = 20
 _SEVERITY_ORDER = {"high": 0, "medium": 1, "low": 2}
 
 
@@ -62,21 +60,12 @@ class Explanation:
     def _name(self, number: int) -> str:
         return shortened(self._root, self._queries.url(number)["url"])
 
-    def _follow(self, own: Row, pointer: str, most: int) -> list[int]:
-        """Return the URL's number and those that a column leads on to, until they come round."""
-        chain = [own["number"]]
-        while len(chain) <= most and chain[-1] not in chain[:-1]:
-            if (number := self._queries.url(chain[-1])[pointer]) < 0:
-                break
-            chain.append(number)
-        return chain
-
     def _state(self, own: Row) -> Iterator[str]:
         facts = (own[it] for it in ("state", "status", "content_type", "reason", "detail"))
         yield ", ".join(map(str, filter(None, facts)))
         if own["redirect_to"] >= 0:
-            chain = self._follow(own, "redirect_to", limits.REDIRECT_HOPS + 1)
-            yield "Redirects: " + " → ".join(map(self._name, chain))
+            chain = self._queries.follow(own["number"], "redirect_to", limits.REDIRECT_HOPS + 1)
+            yield "Redirects: " + " → ".join(shortened(self._root, it["url"]) for it in chain)
         why = own["not_indexable"]
         if own["canonical"] >= 0:
             why = f"{why}, which is {self._name(own['canonical'])}"
@@ -102,18 +91,14 @@ class Explanation:
         if own["click_depth"] is None:
             yield "No path of links leads here from the root."
             return
-        path = self._follow(own, "way_in", _LONGEST_PATH)[::-1]
-        is_cut = len(path) > _LONGEST_PATH
-        start = shortened(self._root, self._root) if is_cut else self._name(path[0])
+        (first, *steps), is_cut = self._queries.path_to(own["number"])
+        start = shortened(self._root, self._root if is_cut else first.url)
         yield f"{counted(int(own['click_depth']), 'click')} from {start}"
         if is_cut:
-            yield f"… {self._name((path := path[1:])[0])}"
-        for source, target in pairwise(map(self._queries.url, path)):
-            step = "canonical" if source["redirect_to"] < 0 else "redirect"
-            if target["position"]:
-                words = f"“{target['anchor']}”" if target["anchor"] else "without words"
-                step = f"{target['position']} link {words}"
-            yield f"→ {self._name(target['number'])}  ({step})"
+            yield f"… {shortened(self._root, first.url)}"
+        for url, by, anchor in steps:
+            words = "" if anchor is None else f" “{anchor}”" if anchor else " without words"
+            yield f"→ {shortened(self._root, url)}  ({by}{words})"
 
     def _rank(self, own: Row) -> Iterator[str]:
         if (rank := own["pagerank"]) is None:

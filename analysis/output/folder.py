@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from analysis.output.csv import write_csv
+from analysis.results.from_pandas import as_table
 from crawlgraph.core.files import digest_of, file_errors
 from crawlgraph.errors import CrawlgraphError, OptionError
 from crawlgraph.store.metadata import CrawlMetadata
@@ -131,7 +132,7 @@ def _digests(folder: Path, recorded: dict[str, str | int]) -> dict[str, str | No
 
 def _write(path: Path, content: Content) -> None:
     if isinstance(content, pd.DataFrame):
-        write_csv(path, [content])
+        write_csv(path, [as_table(content)])
     elif isinstance(content, Mapping):
         _write(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
     else:

@@ -1,16 +1,15 @@
 """summary.md: the audit as text."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
-from analysis.model.wording import printable
-from analysis.output.tickets import ShownFix, shown_fixes, without_fixes
+from analysis.model.columns import as_dicts
+from analysis.model.wording import as_markdown
+from analysis.output.tickets import FIRST, ShownFix, shown_fix, without_fixes
 from analysis.output.words import rank_by_role
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~$!]|(?<![^\W_])_|_(?![^\W_])")
 _MOST_ROWS = 20
 _FIGURES_AND_ISSUES = (
     "These count every page. An issue may count fewer: it leaves out pages where it does not "
@@ -30,7 +29,7 @@ def shown(value: object, style: str = ",.2f") -> str:
     if value is None or value is pd.NA or value != value:
         return "n/a"
     if isinstance(value, str):
-        return _MARKUP.sub(r"\\\g<0>", printable(value))
+        return as_markdown(value)
     return format(value, style if isinstance(value, float) else ",")
 
 
@@ -53,7 +52,7 @@ def markdown(summary: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> 
     ]
     if summary["only"]:
         parts.append(f"Issues and lists cover {shown(summary['only'])}; figures, the whole site.")
-    steps = "\n".join(map(_step, shown_fixes(summary, tables["fixes"])))
+    steps = "\n".join(_step(shown_fix(summary, it)) for it in as_dicts(tables["fixes"][:FIRST]))
     parts += ["## Fix first", steps or without_fixes(summary)]
     issue_rows = (
         (

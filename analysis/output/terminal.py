@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from analysis.model.columns import plain_values
+from analysis.model.columns import as_dicts, plain_values
 from analysis.model.wording import figure, printable
 from analysis.output.markdown import shown
-from analysis.output.tickets import shown_fixes
+from analysis.output.tickets import FIRST, shown_fix
 from analysis.output.words import match_rate, mixed_sites
 from analysis.tools.depth.tables import DepthAnalysis
 from crawlgraph.core import urls
@@ -110,7 +110,7 @@ def print_summary(
     console.print(f"Reports are in {folder}; begin with report.html")
     if len(fixes):
         console.print(f"Fix first, of {len(fixes):,} in fixes.csv:", style="bold")
-    for fix in shown_fixes(summary, fixes):
+    for fix in (shown_fix(summary, it) for it in as_dicts(fixes.head(FIRST))):
         priority = f"[{fix.priority}] ", _COLOURS[fix.priority]
         stake = f" ({fix.stake})" if fix.stake else "", "dim"
         console.print(Text.assemble(f"{fix.number}. ", priority, printable(fix.title), stake))

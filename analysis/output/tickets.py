@@ -3,11 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import pandas as pd
-
-from analysis.model.columns import as_dicts
 from analysis.model.tickets import Action
-from analysis.model.wording import figure
 from analysis.output.words import visit_noun
 from crawlgraph.core.text import counted
 
@@ -35,28 +31,16 @@ class ShownFix(NamedTuple):
     stake: str
 
 
-def shown_fixes(
-    summary: Mapping[str, Any], fixes: pd.DataFrame, count: int = FIRST
-) -> list[ShownFix]:
-    """Return the first rows of fixes.csv as the reports show them."""
-    return [
-        ShownFix(
-            row["fix"],
-            row["priority"],
-            row["title"],
-            row["edit"],
-            row["why"],
-            row["check"],
-            _stake(row, visit_noun(summary)),
-        )
-        for row in as_dicts(fixes.head(count))
-    ]
+def shown_fix(summary: Mapping[str, Any], row: Mapping[str, Any]) -> ShownFix:
+    """Return a row of fixes.csv as the reports show it."""
+    words = row["priority"], row["title"], row["edit"], row["why"], row["check"]
+    return ShownFix(row["fix"], *words, _stake(row, visit_noun(summary)))
 
 
 def _stake(row: Mapping[str, Any], noun: str) -> str:
     parts = [counted(row["clicks"], noun)] if row["clicks"] else []
     if row["action"] in _WINS_RANK and row["gain"] >= _WORTH_SAYING:
-        parts.append(f"{figure(row['gain'], '%')} of rank")
+        parts.append(f"{row['gain']:.0%} of rank")
     return ", ".join(parts)
 
 

@@ -1,12 +1,13 @@
 """Wording that several reports share."""
 
 from collections.abc import Mapping
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from analysis.model.roles import Role
 from crawlgraph.core.text import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 HEADLINE_FIGURES = {
     "health_score": "Health score",
@@ -26,7 +27,7 @@ _ROLE_NAMES = {
 _VISIBLE = 0.005
 
 
-def mixed_sites(history: pd.DataFrame) -> list[str]:
+def mixed_sites(history: "pd.DataFrame") -> list[str]:
     """Return a note if the crawls have more than one root, or else none."""
     if (count := history["root"].nunique()) < 2:
         return []

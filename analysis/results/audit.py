@@ -20,11 +20,12 @@ from analysis.model.graph import Graph, forget, look_up, numbers
 from analysis.model.issues import SEVERITIES, Issue, Report
 from analysis.model.options import AnalysisOptions
 from analysis.model.roles import ALL_ROLES
-from analysis.results.catalogue import ISSUES, REPORTS, not_run
+from analysis.results.catalogue import FACTS, ISSUES, REPORTS, not_run
+from analysis.results.from_pandas import as_table
 from analysis.results.gates import check_gates, matching_gates
 from analysis.results.ignore import Rule, ignored, read_rules
 from analysis.results.issues import issue_table
-from analysis.results.overview import Overview, overview
+from analysis.results.reports import Reports
 from analysis.results.summary import headline, summary
 from crawlgraph.core.declarations import parse_options
 from crawlgraph.errors import CrawlgraphError
@@ -177,21 +178,19 @@ class Audit:
         """The issues that the `fail_on` option matches."""
         return matching_gates(self.issues, self.gates)
 
-    def everything(self) -> tuple[dict[str, pd.DataFrame], dict[str, Any], Overview]:
-        """Return all tables, the summary and the charts' data, in the order of least memory."""
-        graph, found = self.graph, self.findings
-        forget(graph, minhashes)
-        summary = self.summary
-        # An issue that most pages have would colour every section alike.
-        serious = self.issues.query("severity != 'low' and share <= 0.5")["issue"]
-        charted = overview(graph, graph.numbers_at(found.loc[found["issue"].isin(serious), "url"]))
-        return self._all_tables(), summary, charted
-
-    def _all_tables(self) -> dict[str, pd.DataFrame]:
-        """Those with a row for each page are made last, in the room that the links leave."""
+    def all_tables(self) -> dict[str, pd.DataFrame]:
+        """Return every table. The widest are made last, in the room that the links leave."""
+        _ = self.findings
+        forget(self.graph, minhashes)
+        _ = self.summary
         names = ["fixes", "fix_urls", "issues", *self.names]
         for name in names:
             if name not in _WIDEST:
                 getattr(self, name)
         forget(self.graph, minhashes, page_links, final_targets)
         return {name: getattr(self, name) for name in names}
+
+    def reports(self) -> Reports:
+        """Return every table, as the readers take them."""
+        tables = {name: as_table(it) for name, it in self.all_tables().items()}
+        return Reports(self.summary, tables, FACTS)

@@ -9,7 +9,9 @@ import pandas as pd
 from analysis import checks
 from analysis.fixes.suggestions import table as suggestions
 from analysis.model.graph import Graph, cached
-from analysis.model.issues import Report, Trait
+from analysis.model.issues import Issue, Report, Trait
+from analysis.model.wording import in_plain_words
+from analysis.results.reports import IssueFacts
 from crawlgraph.store.links import Mask
 
 _MODULES = [
@@ -28,6 +30,20 @@ ALL_REPORTS = sorted(
 REPORTS = {it.name: it for it in ALL_REPORTS if Trait.COMPARISON_ONLY not in it.traits}
 """Those of one crawl."""
 ISSUES = {issue.name: issue for report in ALL_REPORTS for issue in report.issues}
+
+
+def _facts(issue: Issue) -> IssueFacts:
+    report, words = issue.report, in_plain_words(issue.name)
+    return IssueFacts(
+        issue.title or words[0].upper() + words[1:],
+        issue.detail,
+        report.name,
+        list(report.about),
+        report.target if issue.is_in_a_target else None,
+    )
+
+
+FACTS = {name: _facts(it) for name, it in ISSUES.items()}
 
 
 def having(trait: Trait, issues: "pd.Series[str]") -> Mask:

@@ -11,7 +11,6 @@ from analysis.metrics.structure.segments import in_scope
 from analysis.metrics.traffic import visit_measure, visits_at
 from analysis.model.graph import Graph
 from analysis.model.issues import HIGH, LOW, MEDIUM, SEVERITIES, Trait
-from analysis.model.tickets import OnePer
 from analysis.results.catalogue import ISSUES, having
 
 _WEIGHTS = {HIGH.value: 0.25, MEDIUM.value: 0.08, LOW.value: 0.02}
@@ -30,7 +29,6 @@ def issue_table(graph: Graph, found: pd.DataFrame) -> pd.DataFrame:
         # The mild cases of an issue, such as tool links on every page, must not swell its worst.
         worst = group[group["severity"] == severity]
         is_in_links = Trait.IN_LINK in issue.traits
-        has_targets = is_in_links or issue.ticket.one_per is OnePer.TARGET
         concerned = max(
             issue.extent(graph).sum() if issue.extent else worst["url"].nunique(),
             worst["target"].nunique() if is_in_links else 0,
@@ -41,7 +39,7 @@ def issue_table(graph: Graph, found: pd.DataFrame) -> pd.DataFrame:
             | {
                 "file": f"{issue.report.name}.csv",
                 "clicks": visits_at(graph, list(affected)) if has_traffic else 0,
-                "targets": group["target"].nunique() if has_targets else None,
+                "targets": group["target"].nunique() if issue.is_in_a_target else None,
             }
         )
     rows.sort(key=lambda it: (SEVERITIES.index(it["severity"]), -it["clicks"], -it["urls"]))

@@ -1,4 +1,4 @@
-"""Every question that is put to stored results. `stored_tables` says what the tables hold.
+"""The questions about single URLs that stored results answer. `stored_tables` says what they hold.
 
 A URL is referred to by its `number`, and a negative number means none.
 """
@@ -7,6 +7,8 @@ import json
 import sqlite3
 import struct
 from collections.abc import Iterator
+from itertools import pairwise
+from sqlite3 import Row
 from typing import Any, NamedTuple
 
 HEADLINE = ("figures",)
@@ -16,7 +18,11 @@ TABLES = (
     *("duplicates", "resources", "fixes", "fix_pages"),
 )
 
+ALL_TABLES = (*TABLES, "summary", "columns")
+"""With every report whole, and all links."""
+
 TOP_RANK_SOURCES = 5
+_LONGEST_PATH = 20
 
 
 class RankSources(NamedTuple):
@@ -29,14 +35,22 @@ class RankSources(NamedTuple):
     """The numbers of the pages that give most, each with the rank that it gives."""
 
 
+class Step(NamedTuple):
+    """A URL on a path, and what leads to it: a redirect, a canonical, or a link with an anchor."""
+
+    url: str
+    by: str
+    anchor: str | None
+
+
 class Queries:
     """Rows are read by the names of their columns."""
 
     def __init__(self, sql: sqlite3.Connection):
         self._sql = sql
-        sql.row_factory = sqlite3.Row
+        sql.row_factory = Row
 
-    def _rows(self, query: str, *parameters: object) -> list[sqlite3.Row]:
+    def _rows(self, query: str, *parameters: object) -> list[Row]:
         return self._sql.execute(query, parameters).fetchall()
 
     def figure(self, name: str) -> Any:
@@ -48,10 +62,39 @@ class Queries:
         rows = self._rows("SELECT number FROM urls WHERE url = ?", url)
         return rows[0][0] if rows else None
 
-    def url(self, number: int) -> sqlite3.Row:
+    def numbers(self, urls: list[str]) -> dict[str, int]:
+        """Return the number of each of these URLs that the crawl knows."""
+        query = "SELECT url, number FROM urls WHERE url IN (SELECT value FROM json_each(?))"
+        return dict(map(tuple, self._rows(query, json.dumps(urls))))
+
+    def url(self, number: int) -> Row:
         """Return what is known of a URL: its row of `urls` and of `reach`."""
         query = "SELECT * FROM urls JOIN reach USING (number) WHERE number = ?"
         return self._rows(query, number)[0]
+
+    def follow(self, number: int, pointer: str, most: int) -> list[Row]:
+        """Return the URL's row and those that a column leads on to, until they come round."""
+        chain = [number]
+        while len(chain) <= most and chain[-1] not in chain[:-1]:
+            if (number := self.url(chain[-1])[pointer]) < 0:
+                break
+            chain.append(number)
+        return list(map(self.url, chain))
+
+    def path_to(self, number: int) -> tuple[list[Step], bool]:
+        """Return the end of a shortest path from the root, and whether that is not all of it."""
+        path = self.follow(number, "way_in", _LONGEST_PATH)[::-1]
+        is_cut = len(path) > _LONGEST_PATH
+        steps = [Step(path[is_cut]["url"], "start", None)]
+        for source, target in pairwise(path[is_cut:]):
+            by = "canonical" if source["redirect_to"] < 0 else "redirect"
+            by = f"{target['position']} link" if target["position"] else by
+            steps.append(Step(target["url"], by, target["anchor"] if target["position"] else None))
+        return steps, is_cut
+
+    def summary(self) -> tuple[dict[str, Any], dict[str, list[Any]]]:
+        """Return the content of summary.json, and the `IssueFacts` of each issue."""
+        return tuple(map(json.loads, self._rows("SELECT * FROM summary")[0]))
 
     def internal_urls(self) -> list[str]:
         """Return every known URL of the site."""
@@ -69,20 +112,20 @@ class Queries:
         largest = zip(map(int, rest[:TOP_RANK_SOURCES]), rest[TOP_RANK_SOURCES:], strict=True)
         return RankSources(int(pages), total, [it for it in largest if it[0] >= 0])
 
-    def duplicates_of(self, url: str) -> list[sqlite3.Row]:
+    def duplicates_of(self, url: str) -> list[Row]:
         """Return the rows of duplicates.csv for this URL's group, its own included."""
         group = "SELECT [group] FROM duplicates WHERE url = ?"
         return self._rows(f"SELECT * FROM duplicates WHERE [group] = ({group}) ORDER BY rowid", url)
 
-    def resource(self, url: str) -> sqlite3.Row | None:
+    def resource(self, url: str) -> Row | None:
         """Return this URL's row of resources.csv, if it has one."""
         return next(iter(self._rows("SELECT * FROM resources WHERE url = ?", url)), None)
 
-    def findings_on(self, number: int) -> list[sqlite3.Row]:
+    def findings_on(self, number: int) -> list[Row]:
         """Return the findings that are to be mended on this URL."""
         return self._rows("SELECT * FROM findings WHERE number = ? ORDER BY rowid", number)
 
-    def findings_in_links_to(self, number: int) -> list[sqlite3.Row]:
+    def findings_in_links_to(self, number: int) -> list[Row]:
         """Return each `issue` in links to this URL, its `severity`, and on how many `pages`.
 
         For a URL that answers with an error, these include links that redirects bring to it.
@@ -95,12 +138,12 @@ class Queries:
             self.url(number)["status"] >= 400,
         )
 
-    def fixes_for(self, number: int) -> list[sqlite3.Row]:
+    def fixes_for(self, number: int) -> list[Row]:
         """Return the rows of fixes.csv that concern this URL."""
         concerned = "SELECT fix FROM fix_pages WHERE number = ?"
         return self._rows(f"SELECT * FROM fixes WHERE rowid IN ({concerned}) ORDER BY fix", number)
 
-    def top_pages(self, limit: int | None, share: float | None) -> Iterator[sqlite3.Row]:
+    def top_pages(self, limit: int | None, share: float | None) -> Iterator[Row]:
         """Yield rows of `urls` by rank, until `limit` pages or that `share` of rank is reached."""
         return self._sql.execute(
             "SELECT urls.* FROM top_pages CROSS JOIN urls USING (number)"

@@ -4,6 +4,7 @@ They are a cache, keyed by the content of the crawl file, the options and our ow
 loads none of the analysis, which is imported only to make what is missing.
 """
 
+import json
 import os
 import shutil
 import sqlite3
@@ -19,7 +20,7 @@ from typing import TYPE_CHECKING
 import xxhash
 
 from analysis.model.options import AnalysisOptions
-from analysis.results.queries import TABLES, Queries
+from analysis.results.queries import ALL_TABLES, TABLES, Queries
 from crawlgraph.core.declarations import as_text, parse_options
 from crawlgraph.core.files import digest_of, file_errors
 from crawlgraph.errors import CrawlgraphError
@@ -29,7 +30,9 @@ if TYPE_CHECKING:
     from analysis.results.audit import Audit
 
 _NO_BEARING = ("fail_on", "suggest", "xlsx")
-"""Options that change no stored table."""
+"""Options that change no row of a stored table."""
+FILE_OPTIONS = ("traffic", "ignore")
+_LAST_OPTIONS = "options.json"
 _KEPT_PER_CRAWL = 4
 """Sets of options."""
 
@@ -46,12 +49,16 @@ class ResultStore:
         """None where results cannot be keyed, as for a crawl that is still being written."""
         options = parse_options(AnalysisOptions, given)
         inputs = [*options.traffic, *filter(None, [options.ignore])]
-        typed = sorted(it for it in as_text(given).items() if it[0] not in _NO_BEARING)
+        self._typed = {name: it for name, it in as_text(given).items() if name not in _NO_BEARING}
+        self._typed |= as_text({it: _whole_paths(getattr(options, it)) for it in FILE_OPTIONS})
+        self._suggests = options.suggest
+        typed = sorted(it for it in self._typed.items() if it[0] not in FILE_OPTIONS)
+        typed.append(("traffic", str([it.name for it in options.traffic])))
         with suppress(OSError):
             if all(map(Path.is_file, [crawl, *inputs])) and not log_size(crawl):
                 self._stamp = _stamp(crawl)
                 key = xxhash.xxh64_hexdigest(ascii([typed, *map(digest_of, inputs)]).encode())
-                self._path = Path(f"{crawl.resolve()}-results", f"{key}.sqlite")
+                self._path = _folder_of(crawl) / f"{key}.sqlite"
 
     @contextmanager
     def open(self, tables: Collection[str] = TABLES) -> Iterator[Queries]:
@@ -82,15 +89,44 @@ class ResultStore:
 
     def save(self, audit: "Audit") -> None:
         """Keep all results of an audit that was made with these options, if they can be written."""
-        with closing(self._stored()) as sql:
-            if _missing(sql, TABLES):
-                self._save(audit, sql, TABLES)
+        # Results that were stored without `suggest` may lack that table.
+        with closing(sqlite3.connect(":memory:") if self._suggests else self._stored()) as sql:
+            if _missing(sql, ALL_TABLES):
+                self._save(audit, sql, ALL_TABLES)
+
+    def remember_options(self) -> None:
+        """Record these options as those of the crawl's reports, for `last_options`."""
+        file = _folder_of(self._crawl) / _LAST_OPTIONS
+        with suppress(OSError):
+            file.unlink(missing_ok=True)
+            if self._typed:
+                file.parent.mkdir(exist_ok=True)
+                file.write_text(json.dumps(self._typed), "utf-8")
+
+    def connection(self, tables: Collection[str]) -> sqlite3.Connection | None:
+        """Return the stored results if they have these tables. Nothing is made."""
+        if _missing(sql := self._stored(), tables):
+            sql.close()
+            return None
+        return sql
+
+    def make(self, spare: Path) -> Path:
+        """Return a file with all results: the stored one, or `spare` if they cannot be stored."""
+        from analysis.results.audit import Audit
+
+        with Audit(self._crawl, self._given) as audit, closing(self._stored()) as stored:
+            audit.all_tables()
+            if self._path and self._save(audit, stored, ALL_TABLES):
+                return self._path
+            with file_errors("write", spare), closing(sqlite3.connect(spare)) as sql:
+                _fill(sql, audit, stored, ALL_TABLES)
+        return spare
 
     def _stored(self) -> sqlite3.Connection:
         """Return the stored results if they are whole and current, or else an empty database."""
         with suppress(OSError, sqlite3.Error), ExitStack() as if_stale:
             if self._path and self._path.stat().st_size % 512 == 0:
-                sql = sqlite3.connect(f"{self._path.as_uri()}?immutable=1", uri=True)
+                sql = connect(self._path)
                 if_stale.callback(sql.close)
                 code, stamp, digest = sql.execute("SELECT * FROM made_from").fetchone()
                 # The crawl file is read only if it has been touched, moved or copied since.
@@ -117,6 +153,29 @@ class ResultStore:
                 old.unlink()
             return True
         return False
+
+
+def connect(results: Path) -> sqlite3.Connection:
+    """Open a file of results to read it."""
+    return sqlite3.connect(f"{results.as_uri()}?immutable=1", uri=True)
+
+
+def last_options(crawl: Path) -> dict[str, str]:
+    """Return the options of the crawl's last reports, less any file that is gone."""
+    try:
+        typed = as_text(json.loads((_folder_of(crawl) / _LAST_OPTIONS).read_bytes()))
+    except (OSError, ValueError, AttributeError):
+        return {}
+    files = {it: typed.pop(it, "").splitlines() for it in FILE_OPTIONS}
+    return typed | as_text({name: list(filter(os.path.isfile, it)) for name, it in files.items()})
+
+
+def _folder_of(crawl: Path) -> Path:
+    return Path(f"{crawl.resolve()}-results")
+
+
+def _whole_paths(given: Path | tuple[Path, ...] | None) -> list[Path]:
+    return [it.absolute() for it in (given if isinstance(given, tuple) else [given]) if it]
 
 
 def _missing(sql: sqlite3.Connection, tables: Collection[str]) -> list[str]:

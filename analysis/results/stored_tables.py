@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,12 +22,16 @@ from analysis.metrics.structure.segments import in_scope
 from analysis.metrics.traffic import credited_traffic
 from analysis.model.columns import plain_values
 from analysis.model.graph import NONE, look_up, numbers
-from analysis.model.issues import TEXT, Trait
+from analysis.model.issues import SEVERITIES, TEXT, Trait
 from analysis.model.link_matrix import as_operator, column_counts, largest_in_columns
 from analysis.model.link_rows import POSITION_NAMES
 from analysis.results.audit import Audit
-from analysis.results.catalogue import having, not_run
+from analysis.results.catalogue import FACTS, having, not_run
+from analysis.results.column_store import write_tables
+from analysis.results.from_pandas import as_table
 from analysis.results.queries import TOP_RANK_SOURCES
+from analysis.results.stored_links import link_tables
+from analysis.results.table import Table
 
 
 def _figures(audit: Audit) -> pd.DataFrame:
@@ -129,6 +133,23 @@ def _top_pages(audit: Audit) -> pd.DataFrame:
     return pd.DataFrame({"number": pages, "share_before": before})
 
 
+def _summary(audit: Audit) -> pd.DataFrame:
+    return pd.DataFrame({"summary": [json.dumps(audit.summary)], "facts": [json.dumps(FACTS)]})
+
+
+def _severities(audit: Audit) -> pd.DataFrame:
+    """Return, for each row of pages.csv, whether its URL has a finding of each severity."""
+    graph, found = audit.graph, audit.findings
+    number, rows = graph.numbers_at(found["url"]), graph.numbers_at(audit.pages["url"])
+    return pd.DataFrame({it: np.isin(rows, number[found["severity"] == it]) for it in SEVERITIES})
+
+
+def _whole_tables(audit: Audit) -> Iterator[tuple[str, Table]]:
+    yield from audit.reports().tables.items()
+    yield "_severities", as_table(_severities(audit))
+    yield from ((name, as_table(it)) for name, it in link_tables(audit.graph))
+
+
 def _report(name: str, *columns: str) -> Callable[[Audit], pd.DataFrame]:
     """A report that was not run is stored empty, with the columns that queries name."""
     return lambda audit: (
@@ -151,12 +172,16 @@ _TABLES = {
     "fixes": _Table(lambda audit: audit.fixes),
     "fix_pages": _Table(_fix_pages, ("(number)",)),
     "top_pages": _Table(_top_pages),
+    "summary": _Table(_summary),
 }
 _ROWS_AT_ONCE = 20_000
 
 
 def write_table(sql: sqlite3.Connection, audit: Audit, name: str) -> None:
     """Create one table of results in this database, with its rows and indexes."""
+    if name == "columns":
+        write_tables(sql, _whole_tables(audit))
+        return
     table, indexes = _TABLES[name].build(audit), _TABLES[name].indexes
     sql.execute(f"CREATE TABLE {name} ({', '.join(f'[{column}]' for column in table)})")
     insert = f"INSERT INTO {name} VALUES ({', '.join('?' * table.shape[1])})"

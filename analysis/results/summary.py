@@ -1,5 +1,6 @@
 """The figures of the site as a whole."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -174,7 +175,7 @@ def _tops(graph: Graph) -> dict[str, Any]:
 
 
 def _notes(graph: Graph) -> list[str]:
-    notes = []
+    notes = list(_notes_on_traffic(graph))
     if len(graph.pages) and (reason := why_no_score(graph)):
         notes.append(f"There is no health score, since {reason}.")
     if excluded := (graph.internal & (graph.reason == Reason.EXCLUDE)).sum():
@@ -211,6 +212,23 @@ def _notes(graph: Graph) -> list[str]:
     if are_approximate(graph):
         notes.append(f"Clusters are approximate above {EXACT_UP_TO:,} distinct texts.")
     return notes + _notes_on_resources(graph) + _notes_on_discovery(graph)
+
+
+def _notes_on_traffic(graph: Graph) -> Iterator[str]:
+    for it in joined_traffic(graph).files:
+        other = it["matched_by_path_from"]
+        matched = f"{it['matched_urls']:,} of its {counted(it['urls'], 'path')}"
+        if it["is_doubtful"]:
+            yield (
+                f"{it['file']} may be another site's: {f'it is about {other}, and ' * bool(other)}"
+                f"this crawl knows only {matched}. Findings on traffic are candidates. If it is "
+                "the wrong file, analyse again without it."
+            )
+        elif other and other != live_origin(graph):
+            yield (
+                f"{it['file']} is about {other}. It is taken for this site's live address, since "
+                f"this crawl knows {matched}."
+            )
 
 
 def _notes_on_resources(graph: Graph) -> list[str]:

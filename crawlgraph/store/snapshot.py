@@ -9,12 +9,19 @@ from typing import Any, Self
 import zstandard
 
 from crawlgraph.core.files import damaged, file_errors
+from crawlgraph.core.items import ResourceKind
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.store.metadata import CrawlMetadata, read_metadata
 from crawlgraph.store.migrations import FORMAT, format_of, migrate
 
 APPLICATION_ID = int.from_bytes(b"crgr")
 _OLDEST_SQLITE = (3, 38)
+_RESOURCES_ON = f"""
+SELECT DISTINCT r.url, kind, iif(kind = '{ResourceKind.IMAGE}', label, NULL)
+FROM urls JOIN documents USING (id) CROSS JOIN json_each(uses) AS used
+CROSS JOIN resource_uses u ON u.id = used.value CROSS JOIN resources r ON r.id = u.resource
+WHERE urls.url = ? AND kind != '{ResourceKind.STRUCTURED_LINK}'
+"""
 
 
 def check_sqlite() -> None:
@@ -75,6 +82,21 @@ class Snapshot:
             return [self._decompress(stored[it]).decode() if it else "" for it in url_ids]
         except (KeyError, ValueError, zstandard.ZstdError):
             raise damaged(self.path, "the text of a page cannot be read") from None
+
+    def links_on(self, url: str) -> list[tuple[str, str, str, int, int]]:
+        """Return the target, anchor, position, nofollow and internal of each link on a page."""
+        query = "SELECT target, anchor, position, nofollow, internal FROM links WHERE source = ?"
+        return self._rows(query, url)
+
+    def resources_on(self, url: str) -> list[tuple[str, str, str | None]]:
+        """Return the URL, the kind and, for an image, the alt of each file that a page uses."""
+        return self._rows(_RESOURCES_ON, url)
+
+    def count_answers(self) -> tuple[int, int, int]:
+        """Return how many URLs have been answered, how many with an error, and how many wait."""
+        queued = "SELECT count(*) FROM urls WHERE state = 'queued' AND internal"
+        query = f"SELECT count(status), count(*) FILTER (WHERE status >= 400), ({queued})"
+        return tuple(self._rows(f"{query} FROM answers")[0])
 
     def count_pages(self) -> int:
         """Return the number of pages."""

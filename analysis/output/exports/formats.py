@@ -10,6 +10,7 @@ from analysis.model.graph import Graph
 from analysis.output.csv import write_csv
 from analysis.output.exports import records
 from analysis.output.exports.records import visible
+from analysis.results.from_pandas import as_table
 from crawlgraph.core import urls
 
 _DOT_STYLES = {
@@ -38,7 +39,7 @@ def write_json(graph: Graph, path: Path) -> None:
 
 def write_link_csv(graph: Graph, path: Path) -> None:
     """Write a row for each occurrence of a link."""
-    write_csv(path, records.links(graph))
+    write_csv(path, map(as_table, records.links(graph)))
 
 
 def write_graphml(graph: Graph, path: Path) -> None:

@@ -1,62 +1,69 @@
-"""What all charts share. A chart is a Plotly figure, written as plain data."""
+"""The data of the charts that charts.html draws. Places are percentages, so a chart fits any width."""
 
-import html
-import itertools
-from collections.abc import Iterable, Mapping
-from typing import Any
+import math
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
 
-Figure = dict[str, Any]
+from analysis.model.wording import figure
 
-# Okabe and Ito's colours, which stay apart under each common kind of colour blindness.
-BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
-PALETTE = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", RED, "#d9c926")
-GREY = "#98a2ad"
-_LINES = "#e8ebef"
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up")
+COLOURS = 7
+"""So many series have a colour of their own."""
+_MOST_DATES = 4
 
 
-def label(text: object, longest: int = 90) -> str:
-    """Return the text shortened and escaped, since Plotly reads tags and entities in labels."""
-    text = str(text)
-    half = longest // 2
-    return html.escape(text if len(text) <= longest else f"{text[:half]}…{text[1 - half :]}", False)
+class Bar(NamedTuple):
+    """One bar. `tone` is `good`, `plain`, `warning` or `bad`, and `before` an earlier count."""
+
+    label: str
+    size: int
+    tone: str = "good"
+    href: str | None = None
+    before: int | None = None
 
 
-def marks(names: Iterable[str]) -> dict[str, dict[str, str]]:
-    """Return a colour and a shape for each name. The shape changes when the colours run out."""
-    pairs = itertools.cycle(itertools.product(_SYMBOLS, PALETTE))
-    return {
-        name: {"symbol": symbol, "color": colour}
-        for name, (symbol, colour) in zip(names, pairs, strict=False)
+class Point(NamedTuple):
+    """A value at a time, with the words that show over it."""
+
+    time: datetime
+    value: float
+    words: str
+    radius: float = 4.5
+    is_hollow: bool = False
+
+
+class Plot(NamedTuple):
+    """Series of points, each with its place from the left and from the top."""
+
+    series: dict[str, list[tuple[float, float, Point]]]
+    dates: list[tuple[float, str]]
+    levels: list[tuple[float, str]]
+    is_joined: bool
+
+
+def plot(series: Mapping[str, Sequence[Point]], is_joined: bool, top: float = 0) -> Plot | None:
+    """Return a plot of values from 0 up to `top` at least, or None if there is no point."""
+    if not (points := [it for each in series.values() for it in each]):
+        return None
+    times = sorted({it.time for it in points})
+    top = max(top, 1, *(it.value for it in points))
+    step = next(
+        step for power in range(19) for it in (1, 2, 5) if top / (step := it * 10**power) <= 5
+    )
+    levels = range(0, math.ceil(top / step) * step + 1, step)
+
+    def left(time: datetime) -> float:
+        return round(12 + 76 * ((time - times[0]) / (times[-1] - times[0])) if times[1:] else 50, 2)
+
+    def below(value: float) -> float:
+        return round(92 - 84 * value / levels[-1], 2)
+
+    dates: list[tuple[float, str]] = []
+    for time in times:
+        label = f"{time.day} {time:%b %Y}"
+        if not dates or (left(time) - dates[-1][0] >= 100 / _MOST_DATES and label != dates[-1][1]):
+            dates.append((left(time), label))
+    placed = {
+        name: [(left(it.time), below(it.value), it) for it in each] for name, each in series.items()
     }
-
-
-def axis(title: str = "", /, **more: object) -> dict[str, Any]:
-    """Return the layout of an axis, in the style that all charts share."""
-    shared = {"gridcolor": _LINES, "zeroline": False, "automargin": True, "fixedrange": True}
-    return shared | {"title": {"text": title, "standoff": 8, "font": {"size": 12}}} | more
-
-
-def whole_ticks(highest: float) -> dict[str, int]:
-    """Return the settings that keep an axis of small counts from showing fractions."""
-    return {"dtick": 1} if highest <= 8 else {}
-
-
-def chart(traces: Iterable[Mapping[str, Any]], **layout: object) -> Figure:
-    """Return a figure of these traces, in the style that all charts share."""
-    shared = {
-        "font": {"family": "system-ui, sans-serif", "size": 12, "color": "#3b4754"},
-        "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
-        "height": 300,
-        "showlegend": False,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-        "hoverlabel": {"bgcolor": "#fff", "font": {"color": "#17212b"}, "align": "left"},
-        "hovermode": "closest",
-        "dragmode": False,
-    }
-    return {"data": list(traces), "layout": shared | layout}
-
-
-def hover(lines: Iterable[str]) -> dict[str, Any]:
-    """Return the settings that show one of these lines over each point of a trace."""
-    return {"hovertext": list(lines), "hoverinfo": "text"}
+    return Plot(placed, dates, [(below(it), figure(it)) for it in levels], is_joined)

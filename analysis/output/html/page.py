@@ -1,39 +1,24 @@
-"""From a template to one file that holds its styles, scripts and data, and requests nothing."""
+"""From a template to a page that holds its styles and scripts, and requests nothing."""
 
 import base64
 import hashlib
-import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
-from importlib import resources
 
 import jinja2
 from markupsafe import Markup
 
-from analysis.model.wording import figure, in_plain_words
-from analysis.output.html.tables import table
+from analysis.model.glossary import explanations
+from analysis.model.wording import figure, in_plain_words, printable
+from analysis.output.html.headings import heading
 from crawlgraph import __version__
+from crawlgraph.core.text import counted
 
-
-def _asset(name: str) -> str:
-    return resources.files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
-
-
-@cache
-def _scripts() -> list[str]:
-    """The page's own script comes first, so that its tables work before the charts load."""
-    plotly = resources.files("plotly").joinpath("package_data", "plotly.min.js")
-    return [_asset("tables.js"), plotly.read_text(encoding="utf-8"), _asset("charts.js")]
-
-
-def _policy(scripts: Iterable[str]) -> str:
-    """Should a site's text ever get out of its quotes, it still could neither run nor load."""
-    digests = (base64.b64encode(hashlib.sha256(it.encode()).digest()).decode() for it in scripts)
-    allowed = " ".join(f"'sha256-{digest}'" for digest in digests)
-    return (
-        f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; img-src data: blob:"
-    )
+_TEMPLATES = jinja2.ChoiceLoader(
+    [jinja2.PackageLoader("analysis.output", f"{it}/templates") for it in ("html", "explorer")]
+)
+_STYLES = ("theme.css", "layout.css", "tables.css", "charts.css")
 
 
 def day(moment: str | None) -> str:
@@ -44,34 +29,58 @@ def day(moment: str | None) -> str:
     return f"{parsed.day} {parsed:%B %Y, %H:%M} UTC"
 
 
+def site_name(root: str | None) -> str:
+    """Return a site's root as a heading has it."""
+    return (root or "No site yet").split("://")[-1].removesuffix("/")
+
+
 @cache
-def _templates() -> jinja2.Environment:
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(_asset),
+        loader=_TEMPLATES,
         autoescape=True,
+        auto_reload=False,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        finalize=lambda it: printable(it) if type(it) is str else it,
     )
-    environment.policies["json.dumps_function"] = json.dumps
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.filters |= {"figure": figure, "day": day, "words": in_plain_words}
-    environment.globals |= {"table": table, "version": __version__}
+    environment.filters |= {
+        "figure": figure,
+        "day": day,
+        "words": in_plain_words,
+        "counted": counted,
+        "site": site_name,
+    }
+    environment.globals |= {
+        "version": __version__,
+        "heading": heading,
+        "explanations": explanations,
+    }
     return environment
 
 
-def render(template: str, **values: object) -> str:
-    """Return a whole page. `charts` must be among the values, with a figure or None by name."""
-    charts = values["charts"]
-    assert isinstance(charts, dict)
-    scripts = _scripts() if any(charts.values()) else _scripts()[:1]
+@cache
+def _asset(name: str) -> Markup:
+    return Markup(_TEMPLATES.get_source(_environment(), name)[0])
+
+
+def policy(scripts: Sequence[str], *more: str) -> str:
+    """Return a content security policy under which these scripts alone run, and nothing loads."""
+    digests = (base64.b64encode(hashlib.sha256(_asset(it).encode()).digest()) for it in scripts)
+    allowed = " ".join(f"'sha256-{it.decode()}'" for it in digests)
+    rules = "default-src 'none'", f"script-src {allowed}", "style-src 'unsafe-inline'"
+    return "; ".join([*rules, "img-src data:", "base-uri 'none'", *more])
+
+
+def render(template: str, scripts: Sequence[str], styles: Sequence[str], **values: object) -> str:
+    """Return a whole page with these scripts, and with these styles after the shared ones."""
     return (
-        _templates()
+        _environment()
         .get_template(template)
         .render(
-            style=Markup(_asset("style.css")),
-            scripts=map(Markup, scripts),
-            policy=_policy(scripts),
+            styles=map(_asset, [*_STYLES, *styles, "print.css"]),
+            scripts=map(_asset, scripts),
             **values,
         )
     )

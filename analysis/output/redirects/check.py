@@ -8,7 +8,8 @@ import pandas as pd
 from analysis.model.addresses import shortened
 from analysis.model.wording import printable
 from analysis.output.folder import Content, publish
-from analysis.output.html.page import render
+from analysis.output.html.display import Display
+from analysis.output.html.single_file import single_file
 from analysis.tools.redirects.check import RedirectCheck, Result
 from analysis.tools.redirects.problems import Problem
 from crawlgraph.core.text import counted
@@ -91,14 +92,14 @@ def in_words(check: RedirectCheck) -> list[str]:
 
 def write_check(folder: Path, check: RedirectCheck) -> None:
     """Write redirect_check.csv and redirect_check.html into the folder."""
-    page = render(
+    page = single_file(
         "redirect_check.html",
+        Display(check.origin),
         check=check,
         headline=_headline(check),
         results=_results(check),
         problems=_problems(check),
         what_to_do=_WHAT_TO_DO,
-        charts={},
     )
     files: dict[str, Content] = {"redirect_check.csv": check.table, "redirect_check.html": page}
     publish(folder, "redirects check", None, files)

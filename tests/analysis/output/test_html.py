@@ -5,12 +5,12 @@ from html import escape
 
 import pandas as pd
 import pytest
+from analysis.output.html.tables import _MOST_BYTES, MOST_ROWS, rows_for_each, table
 from playwright.sync_api import sync_playwright
 
 from analysis import analyze, compare
 from analysis.output.depth import write_depth
 from analysis.output.history import write_history
-from analysis.output.html.tables import _MOST_BYTES, MOST_ROWS, rows_for_each, table
 from analysis.results.catalogue import ISSUES
 from analysis.tools.depth.options import DepthOptions
 from analysis.tools.depth.tables import depth_analysis
