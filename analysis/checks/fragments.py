@@ -26,6 +26,7 @@ REPORT = Report(
     traits=Trait.ON_ANY_PAGE,
     about=("source", "target", "link"),
     target="link",
+    has_fragments=True,
 )
 
 BROKEN = REPORT.issue(

@@ -130,6 +130,8 @@ class Report:
     """The columns that `--ignore` looks at. The first is the URL to edit, and gives the segment."""
     target: str = "target"
     """The column, if it has it, of the other URL that a finding concerns."""
+    has_fragments: bool = False
+    """Whether its targets end in a `#fragment`, which a pattern may then name."""
     detail: str = "detail"
     """The column, if it has it, that says most about a finding."""
     together: str | None = None

@@ -21,10 +21,11 @@ class Pattern:
         return bool(self.regex.fullmatch(url) or self.regex.fullmatch(urls.path_and_query(url)))
 
 
-def parse_pattern(text: str) -> Pattern:
+def parse_pattern(text: str, with_fragment: bool = False) -> Pattern:
     """Return the pattern, or raise ValueError with what the text must be."""
     if not text.lower().startswith(("/", ANY, "http://", "https://")):
         raise ValueError(f"the pattern {text!r} must start with /, * or http")
+    text, mark, fragment = text.partition("#") if with_fragment else (text, "", "")
     # Spelled as the crawl spells URLs, so that /café matches /caf%C3%A9.
     if text.startswith(ANY):
         text = urls.path_and_query(urls.try_resolve(f"http://site/{text}") or "")[1:]
@@ -32,4 +33,4 @@ def parse_pattern(text: str) -> Pattern:
         text = urls.path_and_query(urls.try_resolve(f"http://site{text}") or "")
     elif not urls.host(f"{text}/").endswith(ANY):
         text = urls.try_resolve(text) or text
-    return Pattern(re.compile(".*".join(map(re.escape, text.split(ANY)))))
+    return Pattern(re.compile(".*".join(map(re.escape, (text + mark + fragment).split(ANY)))))

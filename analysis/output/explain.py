@@ -6,6 +6,7 @@ from sqlite3 import Row
 
 from analysis.model.addresses import meanings, nearest_urls, shortened
 from analysis.model.wording import figure
+from analysis.output.words import SEVERITY_ORDER
 from analysis.results.queries import Queries
 from crawlgraph.core import limits
 from crawlgraph.core.items import FoundBy
@@ -13,7 +14,6 @@ from crawlgraph.core.text import counted
 from crawlgraph.errors import CrawlgraphError
 
 _TOP = 5
-_SEVERITY_ORDER = {"high": 0, "medium": 1, "low": 2}
 
 
 def _first_few(details: list[str]) -> str:
@@ -137,7 +137,7 @@ class Explanation:
         lines = [(*key, _first_few(it)) for key, it in details.items()]
         for issue, severity, pages in self._queries.findings_in_links_to(own["number"]):
             lines.append((severity, issue, f"in links to it from {counted(pages, 'page')}"))
-        for severity, issue, detail in sorted(lines, key=lambda it: _SEVERITY_ORDER[it[0]]):
+        for severity, issue, detail in sorted(lines, key=lambda it: SEVERITY_ORDER[it[0]]):
             yield f"{severity:<6}  {issue}" + (f": {detail}" if detail else "")
 
     def _fixes(self, own: Row) -> Iterator[str]:

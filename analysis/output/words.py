@@ -17,6 +17,7 @@ HEADLINE_FIGURES = {
     "broken_urls": "Broken URLs",
     "average_depth": "Average click depth",
 }
+SEVERITY_ORDER = {"high": 0, "medium": 1, "low": 2}
 _ROLE_NAMES = {
     Role.CONTENT: "content",
     Role.LISTING: "listings",

@@ -1,7 +1,7 @@
 """Findings that the user has accepted."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from analysis.model.url_patterns import ANY, Pattern, parse_pattern
 from analysis.results.catalogue import ISSUES
 from crawlgraph.core.declarations import nearest
 from crawlgraph.errors import OptionError
-from crawlgraph.importers.tables import read_sheets
+from crawlgraph.importers.tables import read_numbered_sheets
 from crawlgraph.store.links import Mask
 
 _CELLS = re.compile(r"\s*[\s,;|]\s*")
@@ -25,14 +25,17 @@ class Rule:
 
     issue: str
     pattern: Pattern
+    typed: str = field(compare=False)
+    """The pattern as the file has it."""
+    line: int = field(compare=False)
 
 
 def read_rules(path: Path) -> list[Rule]:
     """Return the file's rows of an issue and a pattern, which a title and a header may precede."""
     rows = [
         (line, cells if len(cells) > 1 else _CELLS.split(cells[0], maxsplit=1))
-        for sheet in read_sheets(path)
-        for line, row in enumerate(sheet, 1)
+        for sheet in read_numbered_sheets(path)
+        for line, row in sheet
         if (cells := list(filter(None, row))) and not cells[0].startswith("#")
     ]
     for place, (_, cells) in enumerate(rows):
@@ -40,16 +43,22 @@ def read_rules(path: Path) -> list[Rule]:
             is_first = cells[0].lower() in names
             rows = [(line, row if is_first else row[1::-1]) for line, row in rows[place + 1 :]]
             break
-    return [_rule(f"{path}, line {line}", *cells[:2]) for line, cells in rows]
+    return [rule(f"{path}, line {line}", *cells[:2], line=line) for line, cells in rows]
 
 
-def _rule(where: str, issue: str, pattern: str = ANY) -> Rule:
+def rule(where: str, issue: str, pattern: str = ANY, *, line: int = 0) -> Rule:
+    """Return the rule of one row, or raise OptionError with `where` it is."""
     name = re.sub("[ -]", "_", issue.lower())
     pattern = re.sub(r"(^|\s+)#.*", "", pattern) or ANY
     if name != ANY and name not in ISSUES:
         raise OptionError(f"{where}: there is no issue {issue!r}. {nearest(name, ISSUES)}")
     try:
-        return Rule(name, parse_pattern(pattern))
+        return Rule(
+            name,
+            parse_pattern(pattern, name != ANY and ISSUES[name].report.has_fragments),
+            pattern,
+            line,
+        )
     except ValueError as error:
         raise OptionError(f"{where}: {error}.") from None
 
@@ -57,21 +66,21 @@ def _rule(where: str, issue: str, pattern: str = ANY) -> Rule:
 def accepted(rules: list[Rule], issue: str, urls: Objects) -> Mask:
     """Return the mask of the URLs at which a rule accepts this issue."""
     covered = np.zeros(len(urls), bool)
-    for rule in rules:
-        if rule.issue in (issue, ANY):
-            covered |= np.fromiter(map(rule.pattern.covers, urls), bool, len(urls))
+    for it in rules:
+        if it.issue in (issue, ANY):
+            covered |= np.fromiter(map(it.pattern.covers, urls), bool, len(urls))
     return covered
 
 
 def ignored(table: pd.DataFrame, report: Report, rules: list[Rule]) -> Mask:
     """Return the mask of the report's rows that a rule covers, by any of their URLs."""
     covered = np.zeros(len(table), bool)
-    for rule in rules:
-        rows = (
-            table["issue"].notna() if rule.issue == ANY else table["issue"] == rule.issue
-        ).to_numpy(bool)
+    for it in rules:
+        rows = (table["issue"].notna() if it.issue == ANY else table["issue"] == it.issue).to_numpy(
+            bool
+        )
         for column in report.about if rows.any() else ():
-            covered[rows] |= [rule.pattern.covers(url) for url in table.loc[rows, column]]
+            covered[rows] |= [it.pattern.covers(url) for url in table.loc[rows, column]]
     if report.together:
         left, group = table["issue"].notna() & ~covered, table[report.together]
         is_alone = left & (left.groupby(group).transform("sum") < 2)

@@ -1,6 +1,6 @@
 """What leads to one URL and from it, as tables. `stored_links` says how that is kept."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,11 @@ class Links:
     def __init__(self, crawl: Path, queries: Queries, tables: Mapping[str, Table]):
         self._crawl, self._queries, self._tables = crawl, queries, tables
         self._urls = tables["_urls"]
+
+    def warm_up(self) -> Iterator[object]:
+        """Read, a column at each step, what the links of any URL need."""
+        for table in (self._tables[it] for it in ("_urls", "_blocks", "_holders", "_anchors")):
+            yield from map(table.__getitem__, table.columns)
 
     def inlinks(self, number: int) -> Table:
         """Return the links from other pages that reach a URL, those in content first.

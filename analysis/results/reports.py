@@ -30,7 +30,7 @@ class IssueFacts(NamedTuple):
     @property
     def at_fault(self) -> str:
         """The column of the URL for which a finding is accepted."""
-        return self.target if self.target in self.about else self.about[0]
+        return self.target if self.target and self.target in self.about else self.about[0]
 
 
 class Reports:
@@ -70,7 +70,7 @@ class Reports:
     def targets(self, issue: str) -> Table | None:
         """Return each URL at fault with its number of `pages`, if pages only link to or load it."""
         rows, facts = self.findings(issue), self.facts[issue]
-        if facts.target not in rows.columns:
+        if facts.target is None or facts.target not in rows:
             return None
         page = facts.about[0]
         ends = rows.only([facts.target, page]).frame().with_row_index()
@@ -111,7 +111,11 @@ class Reports:
         named = self.ticket_urls(number)["url"].implode()
         ends = rows.only([*facts.about, "target"]).frame()
         rows = rows.where(ends.select(pl.any_horizontal(pl.all().is_in(named))).to_series())
-        if facts.target in rows.columns and ticket["target"] in (targets := rows[facts.target]):
+        if (
+            facts.target
+            and facts.target in rows
+            and ticket["target"] in (targets := rows[facts.target])
+        ):
             is_one = ticket["urls"] == 1 or ticket["target"] not in named[0]
             rows = rows.where(targets == ticket["target"]) if is_one else rows
         return rows
@@ -122,6 +126,11 @@ class Reports:
         pairs = self.table("pages").only(["indexability_reason", "status"]).frame()
         counted = pairs.group_by(pairs.columns).len()
         return counted.sort(pl.col("len").cast(int).neg(), *pairs.columns).rows()
+
+    def place_by_rank(self, rank: float) -> tuple[int, int]:
+        """Return the place that this rank has, from 1, and the number of ranked pages."""
+        ranks = self.table("pages")["pagerank"]
+        return int((ranks > rank).sum()) + 1, ranks.count()
 
     def pages_by_rank(self) -> Table:
         """Return pages.csv with the most rank first."""
@@ -137,4 +146,4 @@ class Reports:
         shown = Selection(
             ["url", measure, "pagerank", "inlinks", "click_depth"], sort=f"-{measure}"
         )
-        return select(found, shown, self.origin)[0]
+        return select(found, shown, self.origin)[0].only(shown.columns)

@@ -52,7 +52,10 @@ class Selection:
 def select(
     table: Table, selection: Selection, origin: str, most: int | None = None
 ) -> tuple[Table, int]:
-    """Return the `most` first rows of the view, and the number of all. A path is on `origin`."""
+    """Return the view's `most` first rows, with all columns, and its number of rows.
+
+    A path in a filter is taken to be on `origin`.
+    """
     for name in filter(None, [*selection.columns, *selection.filters, selection.sorted_by]):
         if name not in table:
             raise OptionError(f"There is no column {name!r}. {nearest(name, table.columns)}")
@@ -64,7 +67,7 @@ def select(
         table = table.where(_has_word(table.only(selection.columns), word))
     count = table.height
     most = count if most is None else min(most, count)
-    return table.only(selection.columns).at(_order(table, selection, most)), count
+    return table.at(_order(table, selection, most)), count
 
 
 def _order(table: Table, selection: Selection, most: int) -> Rows:

@@ -26,6 +26,7 @@ class Node(NamedTuple):
 
     name: str
     """For a folder, the beginning of its URLs."""
+    is_a_branch: bool
     urls: int
     pages: int
     pagerank: float
@@ -33,7 +34,6 @@ class Node(NamedTuple):
     high: int
     medium: int
     low: int
-    is_a_branch: bool
 
 
 class Children(NamedTuple):
@@ -87,5 +87,5 @@ class Tree:
         nodes = []
         for url, (key, _, count, *rest) in zip(urls, first.iter_rows(), strict=True):
             is_a_branch = is_always_a_branch or count > 1
-            nodes.append(Node(prefix + key if is_a_branch else url, count, *rest, is_a_branch))
+            nodes.append(Node(prefix + key if is_a_branch else url, is_a_branch, count, *rest))
         return Children(nodes, totals.height)

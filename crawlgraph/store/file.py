@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from importlib import resources
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from crawlgraph.core.files import file_errors
 from crawlgraph.errors import CrawlgraphError
@@ -31,7 +31,7 @@ class CrawlFile:
         check_sqlite()
         with file_errors("write", path):
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._lock = FileLock(f"{path.resolve()}.lock", blocking=False)
+            self._lock = _lock_of(path)
             try:
                 self._lock.acquire()
             except Timeout:
@@ -120,6 +120,21 @@ class CrawlFile:
         with suppress(OSError):
             Path(self._lock.lock_file).unlink()
         self._lock.release()
+
+
+def _lock_of(path: Path) -> BaseFileLock:
+    return FileLock(f"{path.resolve()}.lock", blocking=False)
+
+
+def is_being_written(path: Path) -> bool:
+    """Return whether a crawl holds this file now."""
+    if Path((lock := _lock_of(path)).lock_file).is_file():
+        try:
+            lock.acquire()
+            lock.release()
+        except OSError as error:
+            return isinstance(error, Timeout)
+    return False
 
 
 def _remove(path: Path, suffixes: tuple[str, ...] = (*_SIDE_FILES, "")) -> None:

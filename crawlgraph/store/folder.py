@@ -1,7 +1,7 @@
 """Where crawl files are kept by default, and finding them there."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -17,17 +17,19 @@ CRAWLS = Path("crawls")
 _NARROWING = ("max_pages", "max_depth", "include", "exclude")
 
 
-def site_folder(url: str) -> Path:
+def site_folder(url: str, crawls: Path = CRAWLS) -> Path:
     """Return `crawls/<host>`."""
-    return CRAWLS / re.sub(r"[^\w.-]|^\.", "_", url.split("/")[2])
+    return crawls / re.sub(r"[^\w.-]|^\.", "_", url.split("/")[2])
 
 
-def new_path(url: str) -> Path:
+def new_path(url: str, crawls: Path = CRAWLS, taken: Collection[Path] = ()) -> Path:
     """Return `crawls/<host>/<UTC time>.db`, at the first second that no other crawl has taken."""
-    folder, moment = site_folder(url), datetime.now(UTC)
-    while any(folder.glob(f"{moment:%Y%m%dT%H%M%SZ}.db*")):
+    folder, moment = site_folder(url, crawls), datetime.now(UTC)
+    while (path := folder / f"{moment:%Y%m%dT%H%M%SZ}.db") in taken or any(
+        folder.glob(f"{path.name}*")
+    ):
         moment += timedelta(seconds=1)
-    return folder / f"{moment:%Y%m%dT%H%M%SZ}.db"
+    return path
 
 
 def reports_of(db: Path) -> Path:

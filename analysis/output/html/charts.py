@@ -1,4 +1,4 @@
-"""The data of the charts that charts.html draws. Places are percentages, so a chart fits any width."""
+"""The data of the charts that charts.html draws. Places are percentages, to fit any width."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -73,9 +73,9 @@ class Overview:
         words, tone = next(it[1:] for it in _VERDICTS if score >= it[0])
         return ("Needs urgent fixes", "warning") if tone != "bad" and self.urgent else (words, tone)
 
-    def tickets(self, count: int = FIRST) -> list[ShownFix]:
-        """Return the first tickets."""
-        rows = self._reports.table("fixes").slice(0, count).frame().iter_rows(named=True)
+    def tickets(self, count: int = FIRST, start: int = 0) -> list[ShownFix]:
+        """Return the first tickets, after `start` of them."""
+        rows = self._reports.table("fixes").slice(start, count).frame().iter_rows(named=True)
         return [shown_fix(self.summary, it) for it in rows]
 
     @property

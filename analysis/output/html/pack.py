@@ -67,7 +67,7 @@ class Pack:
         labels: Mapping[str, Heading] = {},
         issue: str | None = None,
     ) -> PackedTable:
-        """Return what a template needs of a table. By default all columns that say anything show."""
+        """Return what a template needs of a table. Empty columns are left out."""
         held = table.slice(0, self._most_rows).frame()
         names = [it.name for it in held.iter_columns() if it.count()]
         first = [it for it in shown or names if it in names]

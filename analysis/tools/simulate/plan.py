@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from crawlgraph.core.items import Position
 from crawlgraph.errors import OptionError
-from crawlgraph.store.links import Ints
+
+if TYPE_CHECKING:
+    from crawlgraph.store.links import Ints
 
 
 class Action(Enum):
@@ -34,6 +37,22 @@ class Action(Enum):
     BLOCK = auto()
 
 
+EFFECTS = {
+    "replace-link": Action.REPLACE_LINK,
+    "repair-link": Action.REPLACE_LINK,
+    "remove-link": Action.UNLINK,
+    "link-orphan": Action.ADD_LINK,
+    "add-redirect": Action.REDIRECT,
+    "shorten-redirect": Action.REDIRECT,
+    "consolidate": Action.REDIRECT,
+    "set-canonical": Action.CANONICAL,
+    "add-noindex": Action.NOINDEX,
+    "remove-noindex": Action.REMOVE_NOINDEX,
+    "block-crawling": Action.BLOCK,
+}
+"""By the `action` of fixes.csv. Any other is passed over."""
+
+
 @dataclass(frozen=True)
 class Step:
     """One edit, with its patterns resolved to URL numbers."""
@@ -41,8 +60,8 @@ class Step:
     where: str
     """The file and the line, for a message."""
     action: Action
-    sources: Ints
-    targets: Ints
+    sources: "Ints"
+    targets: "Ints"
     position: Position | None = None
     may_be_done: bool = False
     """It is no error if there is nothing left to do, since tickets overlap."""

@@ -11,7 +11,7 @@ import numpy as np
 from analysis.model.graph import NONE
 from analysis.results.audit import Audit
 from analysis.tools.simulate.inventory import Inventory, as_numbers
-from analysis.tools.simulate.plan import Action, Step, errors_at
+from analysis.tools.simulate.plan import EFFECTS, Action, Step, errors_at
 from analysis.tools.simulate.ticket_urls import COLUMNS, REQUIRED, Pair, Row, TicketUrls
 from crawlgraph.errors import OptionError
 from crawlgraph.importers.tables import find_columns, read_table
@@ -20,20 +20,6 @@ from crawlgraph.store.links import Mask
 _ONLY_IN_FIXES = {"replacement", "pages_affected", "urls"}
 _COMMENT = re.compile("#(?![A-Z])")
 """A spreadsheet's error, such as #REF!, is none."""
-_EFFECTS = {
-    "replace-link": Action.REPLACE_LINK,
-    "repair-link": Action.REPLACE_LINK,
-    "remove-link": Action.UNLINK,
-    "link-orphan": Action.ADD_LINK,
-    "add-redirect": Action.REDIRECT,
-    "shorten-redirect": Action.REDIRECT,
-    "consolidate": Action.REDIRECT,
-    "set-canonical": Action.CANONICAL,
-    "add-noindex": Action.NOINDEX,
-    "remove-noindex": Action.REMOVE_NOINDEX,
-    "block-crawling": Action.BLOCK,
-}
-"""By the `action` of fixes.csv. Any other is passed over."""
 _NEED_A_REPLACEMENT = (Action.REPLACE_LINK, Action.ADD_LINK, Action.REDIRECT, Action.CANONICAL)
 
 
@@ -90,14 +76,14 @@ class _TicketReader:
         with errors_at(where):
             if not name:
                 raise ValueError("the row has no action")
-            if name not in _EFFECTS:
+            if name not in EFFECTS:
                 return Ticket(line, name, [], Obstacle.ACTION)
             results = [self._step(where, name, it) for it in self._urls.of({**row, "action": name})]
         obstacle = next((it for it in results if isinstance(it, Obstacle)), None)
         return Ticket(line, name, [it for it in results if isinstance(it, Step)], obstacle)
 
     def _step(self, where: str, name: str, pair: Pair) -> Step | Obstacle:
-        action, (url, replacement) = _EFFECTS[name], pair
+        action, (url, replacement) = EFFECTS[name], pair
         if action in _NEED_A_REPLACEMENT and not replacement:
             return Obstacle.NO_REPLACEMENT
         try:

@@ -1,0 +1,106 @@
+"""The overview of a crawl, its tickets, and its tables."""
+
+from pathlib import Path
+
+from analysis.model.wording import as_markdown
+from analysis.output.explorer.request import Answer, Page, Request
+from analysis.output.explorer.table_view import TableView
+from analysis.output.html.overview import ONLY_IN_THE_CSV, PAGE_COLUMNS, SECTION_COLUMNS, Overview
+from analysis.output.tickets import ShownFix, shown_fix
+from analysis.results.store import FILE_OPTIONS
+from analysis.results.table import Table
+from analysis.tools.simulate.plan import EFFECTS
+
+_TICKETS_OF_A_PAGE = 50
+_URLS_IN_MARKDOWN = 50
+_FIRST_COLUMNS = {
+    "pages": PAGE_COLUMNS,
+    "segments": SECTION_COLUMNS,
+    "fixes": ("fix", "priority", "title", "action", "issue", "pages_affected", "gain"),
+    "issues": ("issue", "severity", "urls", "targets", "share", "points_lost"),
+}
+
+
+def overview(request: Request) -> Page:
+    """Return how the site is doing, and what to do first."""
+    reports = request.reports
+    links = {
+        "pages": request.to("table", {"outlinks": "!="}, name="pages"),
+        "depth": request.to("table", name="pages", sort="-click_depth"),
+        "broken": request.to("table", {"indexability_reason": "=error"}, name="pages"),
+        "orphans": request.to("table", {"kind": "=orphan"}, name="orphans"),
+        "duplicates": "duplicates" in reports.tables and request.to("table", name="duplicates"),
+    }
+    options = [
+        f"--{name.replace('_', '-')} {Path(line).name if name in FILE_OPTIONS else line}"
+        for name, typed in request.crawl.options.items()
+        for line in typed.splitlines()
+    ]
+    shown = Overview(reports, lambda filters: request.to("table", filters, name="pages"))
+    values = {"overview": shown, "links": links, "options": options}
+    return Page("overview.html", "Overview", "overview", values)
+
+
+def tickets(request: Request) -> Page:
+    """Return the tickets, the most harmful first."""
+    shown, number = Overview(request.reports), request.number("page")
+    values = {
+        "overview": shown,
+        "tickets": shown.tickets(_TICKETS_OF_A_PAGE, (number - 1) * _TICKETS_OF_A_PAGE),
+        "number": number,
+        "pages": max(-(-shown.ticket_count // _TICKETS_OF_A_PAGE), 1),
+    }
+    return Page("tickets.html", "Tickets", "tickets", values)
+
+
+def ticket(request: Request) -> Answer:
+    """Return one ticket, above its findings or its URLs."""
+    reports, number = request.reports, request.number("n")
+    row, urls = reports.ticket(number), reports.ticket_urls(number)
+    fix, findings = shown_fix(reports.summary, row), reports.ticket_findings(number)
+    tabs = {"findings": findings.without(*ONLY_IN_THE_CSV), "urls": urls}
+    tabs = {name: it for name, it in tabs.items() if it.height}
+    tab = request["tab"] if request["tab"] in tabs else next(iter(tabs))
+    values = {
+        "ticket": fix,
+        "issue": reports.issues[row["issue"]],
+        "is_last": number == reports.table("fixes").height,
+        "can_be_tried": row["action"] in EFFECTS,
+        "markdown": _markdown(fix, urls),
+        "tabs": {name: it.height for name, it in tabs.items()},
+        "tab": tab,
+    }
+    labels = Overview(reports).labels(row["issue"])
+    view = TableView(request, f"ticket-{number}", tabs[tab], labels=labels)
+    return view.on(Page("ticket.html", f"Ticket {number}", "tickets", values))
+
+
+def _markdown(ticket: ShownFix, urls: Table) -> str:
+    about = ", ".join(filter(None, [f"{ticket.priority.capitalize()} priority", ticket.stake]))
+    listed = [
+        f"- <{url}>" + (f" → <{better}>" if better else "")
+        for url, better in urls.slice(0, _URLS_IN_MARKDOWN).frame().iter_rows()
+    ]
+    if urls.height > len(listed):
+        listed.append(f"- and {urls.height - len(listed):,} more, in fix_urls.csv")
+    parts = [
+        f"## {as_markdown(ticket.title)}",
+        f"{about}.",
+        f"**What to do.** {as_markdown(ticket.edit)}",
+        f"**Why it matters.** {as_markdown(ticket.why)}",
+        f"**Done when.** {as_markdown(ticket.check)}",
+        "\n".join(listed),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def tables(request: Request) -> Page:
+    """Return the list of tables."""
+    return Page("tables.html", "Tables", "tables", {"tables": request.reports.tables})
+
+
+def table(request: Request) -> Answer:
+    """Return the rows of one CSV file."""
+    rows = request.reports.table(name := request["name"])
+    page = Page("table.html", name, "pages" if name == "pages" else "tables", {"name": name})
+    return TableView(request, name, rows, _FIRST_COLUMNS.get(name, ())).on(page)

@@ -1,0 +1,1 @@
+"""`crawlgraph mcp`: stored results as tools for an assistant, on the official SDK."""

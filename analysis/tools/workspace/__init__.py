@@ -1,0 +1,1 @@
+"""A folder of crawls, as the explorer and the MCP server work on it."""
