@@ -6,6 +6,7 @@ from analysis.fixes.fix import Fix, Words
 from analysis.metrics.locales import versions
 from analysis.model.glossary import explanations
 from analysis.model.graph import NONE, Graph, look_up
+from analysis.model.wording import WHERE_LISTED
 from crawlgraph.core.text import counted
 
 _LONGEST_QUOTE = 160
@@ -35,7 +36,7 @@ def in_few_words(graph: Graph, listed: Sequence[str], noun: str = "page") -> str
 
 def where_listed(fix: Fix) -> str:
     """Return a sentence that points to the list of URLs, if the ticket cannot name them all."""
-    return " fix_urls.csv lists them all." if len(fix.urls) > 2 else ""
+    return WHERE_LISTED if len(fix.urls) > 2 else ""
 
 
 def shortened_quote(words: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from analysis.model.tickets import Action
+from analysis.model.wording import WHERE_LISTED
 from analysis.output.words import visit_noun
 from crawlgraph.core.text import counted
 
@@ -51,3 +52,8 @@ def without_fixes(summary: Mapping[str, Any]) -> str:
     if summary["complete"] and not (summary["excluded"] or summary["only"] or summary["not_run"]):
         return "Nothing needs a fix."
     return "Nothing needs a fix in the part of the site that was checked."
+
+
+def beside_its_urls(fix: ShownFix) -> ShownFix:
+    """Return the ticket as a page shows it, which has no need of fix_urls.csv."""
+    return fix._replace(edit=fix.edit.replace(WHERE_LISTED, ""))

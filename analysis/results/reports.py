@@ -1,7 +1,7 @@
 """The questions that the report, the explorer and the MCP server put to an audit's tables."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -13,6 +13,7 @@ from crawlgraph.core.declarations import nearest
 from crawlgraph.errors import OptionError
 
 _OF_A_TARGET = ("final_url", "status", "final_status", "kind", "size")
+_TICKETS_IN_MEMORY = 20
 _UNDERLINKED = 2
 """A page's share of the visits must be so many times its share of the rank."""
 
@@ -45,6 +46,8 @@ class Reports:
         self.summary, self.tables, self.facts = summary, tables, facts
         self.origin = urls.origin(summary["root"]) if summary["root"] else ""
         self._findings: dict[str, Table] = {}
+        self.ticket_findings = lru_cache(_TICKETS_IN_MEMORY)(self._ticket_findings)
+        """Returns the rows of its issue that a ticket mends."""
 
     def table(self, name: str) -> Table:
         """Return the rows of a CSV file."""
@@ -104,10 +107,11 @@ class Reports:
     def _ticket_of_url(self) -> pl.Series:
         return self.table("fix_urls")["fix"]
 
-    def ticket_findings(self, number: int) -> Table:
-        """Return the rows of its issue that a ticket mends."""
+    def _ticket_findings(self, number: int) -> Table:
         ticket = self.ticket(number)
         rows, facts = self.findings(ticket["issue"]), self.facts[ticket["issue"]]
+        if not facts.target and ticket["urls"] == rows.height:
+            return rows
         named = self.ticket_urls(number)["url"].implode()
         ends = rows.only([*facts.about, "target"]).frame()
         rows = rows.where(ends.select(pl.any_horizontal(pl.all().is_in(named))).to_series())

@@ -27,6 +27,7 @@ class Node(NamedTuple):
     name: str
     """For a folder, the beginning of its URLs."""
     is_a_branch: bool
+    why_not_indexable: str | None
     urls: int
     pages: int
     pagerank: float
@@ -83,9 +84,12 @@ class Tree:
         totals = figures.with_columns(key=keys).group_by("key").agg(_TOTALS)
         order = {"by": ["pagerank", "urls", "index"], "descending": [True, True, False]}
         first = totals.lazy().sort(**order).head(MOST_CHILDREN).collect()  # type: ignore[arg-type]
-        urls = pages.at(first["index"].to_numpy())["url"]
+        leaves = pages.at(first["index"].to_numpy()).only(["url", "indexability_reason"]).frame()
         nodes = []
-        for url, (key, _, count, *rest) in zip(urls, first.iter_rows(), strict=True):
+        for (url, why), (key, _, count, *rest) in zip(
+            leaves.rows(), first.iter_rows(), strict=True
+        ):
             is_a_branch = is_always_a_branch or count > 1
-            nodes.append(Node(prefix + key if is_a_branch else url, is_a_branch, count, *rest))
+            name, why = (prefix + key, None) if is_a_branch else (url, why)
+            nodes.append(Node(name, is_a_branch, why, count, *rest))
         return Children(nodes, totals.height)

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from analysis.output.csv import csv_parts
 from analysis.output.explorer.request import Answer, Download, Page, Request
-from analysis.output.html.display import Cell, Display
-from analysis.output.html.headings import SHARES, Heading, heading
+from analysis.output.html.display import Cell, Display, worth_showing
+from analysis.output.html.headings import Heading, heading
 from analysis.results.selection import FILTERS, Selection, select
 from analysis.results.table import Kind, Table
 from crawlgraph.errors import OptionError
 
 ROWS_OF_A_PAGE = 50
-_LOOKED_AT = 500
-"""A column that is empty in so many first rows is not shown at first."""
+_LOOKED_AT = 5_000
+"""A column that says nothing in so many first rows is not shown at first."""
 _OWN_PARAMETERS = ("q", "c", "page", "download")
 
 
@@ -27,7 +27,6 @@ class ShownColumn(NamedTuple):
     order: str | None
     sort_address: str
     choices: Sequence[str]
-    hint: str
 
 
 class TableView:
@@ -50,7 +49,7 @@ class TableView:
         self.headings = {it: labels.get(it) or heading(it, beside) for it in table.columns}
         filters = {it[2:]: value for it, value in request.query.items() if it.startswith("f.")}
         filters = {it: value for it, value in filters.items() if value.strip()}
-        self.first_columns = [it for it in shown if it in table] or self._filled()
+        self.first_columns = list(table.only(shown).columns) or self._worth_showing()
         columns = [*(request.query.getall("c", None) or self.first_columns)]
         columns += [it for it in [*filters, request["sort"].removeprefix("-")] if it in table]
         self.selection = Selection(
@@ -61,9 +60,8 @@ class TableView:
         self._shown = table.slice(0, 0)
         self.error: str | None = None
 
-    def _filled(self) -> list[str]:
-        first = self.table.slice(0, _LOOKED_AT).frame()
-        return [it.name for it in first.iter_columns() if it.count()] or first.columns
+    def _worth_showing(self) -> list[str]:
+        return worth_showing(self.table.slice(0, _LOOKED_AT).frame()) or list(self.table.columns)
 
     def on(self, page: Page) -> Answer:
         """Return the page with this table as its `view`, or the download if that is asked for."""
@@ -122,5 +120,4 @@ class TableView:
         falls = order == "ascending" if order else column.kind is Kind.NUMBER
         address = self._request.but(sort="-" * falls + name, page=None)
         choices = ["yes", "no"] if column.kind is Kind.FLAG else [f"={it}" for it in column.choices]
-        hint = "Filter" if column.kind is not Kind.NUMBER else ">1%" if name in SHARES else ">0"
-        return ShownColumn(name, self.headings[name], column.kind, order, address, choices, hint)
+        return ShownColumn(name, self.headings[name], column.kind, order, address, choices)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
+import polars as pl
 from markupsafe import Markup, escape
 
 from analysis.model.wording import figure, printable
@@ -101,3 +102,12 @@ class Display:
             else:
                 parts.append(Markup('<span class="url">{}</span>').format(self.name(url)))
         return Markup().join([*parts, escape(sentence[end:])])
+
+
+def worth_showing(frame: pl.DataFrame) -> list[str]:
+    """Return the columns that are not empty, and do not repeat the URLs of an earlier one."""
+    kept: list[pl.Series] = []
+    for cells in frame.iter_columns():
+        if cells.count() and not (holds_urls(cells.name) and any(map(cells.equals, kept))):
+            kept.append(cells)
+    return [it.name for it in kept]

@@ -6,7 +6,7 @@ from typing import Any
 from analysis.model.glossary import explanations
 from analysis.output.html.charts import Bar
 from analysis.output.html.headings import Heading
-from analysis.output.tickets import FIRST, ShownFix, shown_fix, without_fixes
+from analysis.output.tickets import FIRST, ShownFix, beside_its_urls, shown_fix, without_fixes
 from analysis.output.words import match_rate, rank_by_role, visit_noun
 from analysis.results.reports import Reports
 from analysis.results.table import Table
@@ -76,7 +76,7 @@ class Overview:
     def tickets(self, count: int = FIRST, start: int = 0) -> list[ShownFix]:
         """Return the first tickets, after `start` of them."""
         rows = self._reports.table("fixes").slice(start, count).frame().iter_rows(named=True)
-        return [shown_fix(self.summary, it) for it in rows]
+        return [beside_its_urls(shown_fix(self.summary, it)) for it in rows]
 
     @property
     def terms(self) -> list[str]:

@@ -16,7 +16,7 @@ import numpy as np
 import polars as pl
 from markupsafe import escape
 
-from analysis.output.html.display import Cell, Display, holds_urls
+from analysis.output.html.display import Cell, Display, holds_urls, worth_showing
 from analysis.output.html.headings import Heading, heading
 from analysis.results.table import Kind, Rows, Table
 
@@ -70,7 +70,7 @@ class Pack:
         """Return what a template needs of a table. Empty columns are left out."""
         held = table.slice(0, self._most_rows).frame()
         names = [it.name for it in held.iter_columns() if it.count()]
-        first = [it for it in shown or names if it in names]
+        first = worth_showing(held.select(it for it in shown or names if it in names))
         names = list(dict.fromkeys(first + names))
         headings = {it: labels.get(it) or heading(it, frozenset(table.columns)) for it in names}
         rows = self._first_rows(held.select(first).head(_FIRST_ROWS))

@@ -6,7 +6,7 @@ from analysis.model.wording import as_markdown
 from analysis.output.explorer.request import Answer, Page, Request
 from analysis.output.explorer.table_view import TableView
 from analysis.output.html.overview import ONLY_IN_THE_CSV, PAGE_COLUMNS, SECTION_COLUMNS, Overview
-from analysis.output.tickets import ShownFix, shown_fix
+from analysis.output.tickets import ShownFix, beside_its_urls, shown_fix
 from analysis.results.store import FILE_OPTIONS
 from analysis.results.table import Table
 from analysis.tools.simulate.plan import EFFECTS
@@ -23,13 +23,14 @@ _FIRST_COLUMNS = {
 
 def overview(request: Request) -> Page:
     """Return how the site is doing, and what to do first."""
-    reports = request.reports
+    reports, summary = request.reports, request.reports.summary
     links = {
         "pages": request.to("table", {"outlinks": "!="}, name="pages"),
         "depth": request.to("table", name="pages", sort="-click_depth"),
-        "broken": request.to("table", {"indexability_reason": "=error"}, name="pages"),
-        "orphans": request.to("table", {"kind": "=orphan"}, name="orphans"),
-        "duplicates": "duplicates" in reports.tables and request.to("table", name="duplicates"),
+        "broken": summary["broken_urls"]
+        and request.to("table", {"indexability_reason": "=error"}, name="pages"),
+        "orphans": summary["orphans"] and request.to("table", {"kind": "=orphan"}, name="orphans"),
+        "duplicates": summary["duplicate_groups"] and request.to("table", name="duplicates"),
     }
     options = [
         f"--{name.replace('_', '-')} {Path(line).name if name in FILE_OPTIONS else line}"
@@ -57,7 +58,10 @@ def ticket(request: Request) -> Answer:
     """Return one ticket, above its findings or its URLs."""
     reports, number = request.reports, request.number("n")
     row, urls = reports.ticket(number), reports.ticket_urls(number)
-    fix, findings = shown_fix(reports.summary, row), reports.ticket_findings(number)
+    fix, findings = (
+        beside_its_urls(shown_fix(reports.summary, row)),
+        reports.ticket_findings(number),
+    )
     tabs = {"findings": findings.without(*ONLY_IN_THE_CSV), "urls": urls}
     tabs = {name: it for name, it in tabs.items() if it.height}
     tab = request["tab"] if request["tab"] in tabs else next(iter(tabs))

@@ -17,10 +17,6 @@ _NEIGHBOURS = 7
 _LOOKED_AT = 5_000
 """The links among which the neighbours are chosen."""
 _LONGEST_TEXT = 20_000
-_FIRST_COLUMNS = {
-    "inlinks": ("source", "anchor", "position", "through", "nofollow", "pagerank"),
-    "outlinks": ("target", "anchor", "position", "status", "indexability_reason", "nofollow"),
-}
 
 
 class Finding(NamedTuple):
@@ -65,7 +61,7 @@ def url(request: Request) -> Answer:
         "tab": tab,
         **(_in_the_graph(request, own, tabs) if own else {"tickets": []}),
     }
-    view = TableView(request, tab, tabs[tab], _FIRST_COLUMNS.get(tab, ()))
+    view = TableView(request, tab, tabs[tab])
     return view.on(Page("url.html", request.display.name(found), "pages", values))
 
 
