@@ -12,7 +12,7 @@ from analysis.cli import main
 from analysis.model.issues import Issue
 from analysis.model.roles import ALL_ROLES, Role
 from analysis.output.markdown import table
-from analysis.results.catalogue import ALL_REPORTS
+from analysis.results.catalogue import ALL_REPORTS, FACTS
 
 _GENERATED = "<!-- Written by `make docs`. Edit the declarations in the code instead. -->"
 _LONGEST_LISTED = 5
@@ -79,10 +79,11 @@ def _issues() -> str:
     parts = ["# Issues", _GENERATED, _ISSUES]
     for report in ALL_REPORTS:
         rows = [
-            (f"`{it.name}`", it.severity, _roles(it), it.why, it.how_to_fix) for it in report.issues
+            (f"`{it.name}`", FACTS[it.name].title, it.severity, _roles(it), it.why, it.how_to_fix)
+            for it in report.issues
         ]
         if rows:
-            header = "Issue", "Severity", "[Roles](roles.md)", "Why", "Fix"
+            header = "Issue", "On a page", "Severity", "[Roles](roles.md)", "Why", "Fix"
             parts += [f"## {report.name}.csv", table(header, rows)]
     return "\n\n".join(parts) + "\n"
 

@@ -63,6 +63,16 @@ def rule(where: str, issue: str, pattern: str = ANY, *, line: int = 0) -> Rule:
         raise OptionError(f"{where}: {error}.") from None
 
 
+def on_both(rules: list[Rule], one: str, other: str) -> list[Rule]:
+    """Return the rules, with each that names one of two origins for the other too."""
+    return rules + [
+        rule("A rule", it.issue, there + it.typed.removeprefix(here), line=it.line)
+        for it in rules
+        for here, there in ((one, other), (other, one))
+        if here and there and it.typed.startswith(f"{here}/")
+    ]
+
+
 def accepted(rules: list[Rule], issue: str, urls: Objects) -> Mask:
     """Return the mask of the URLs at which a rule accepts this issue."""
     covered = np.zeros(len(urls), bool)

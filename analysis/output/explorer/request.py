@@ -30,7 +30,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Download:
-    """A CSV file."""
+    """A file to save."""
 
     name: str
     parts: Iterator[bytes]

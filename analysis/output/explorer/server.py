@@ -32,6 +32,7 @@ _VIEWS: dict[tuple[str, str], Callable[[Request], Answer]] = {
     ("GET", "ticket"): audit.ticket,
     ("GET", "tables"): audit.tables,
     ("GET", "table"): audit.table,
+    ("GET", "report"): audit.report,
     ("GET", "issues"): findings.issues,
     ("GET", "issue"): findings.issue,
     ("GET", "accepted"): findings.accepted,
@@ -116,7 +117,7 @@ def _html(request: Request, page: Page) -> str:
 
 async def _stream(asked: web.Request, download: Download) -> web.StreamResponse:
     headers = {
-        "Content-Type": "text/csv; charset=utf-8",
+        "Content-Type": "application/octet-stream",
         "Content-Disposition": f'attachment; filename="{download.name}"',
     }
     await (response := web.StreamResponse(headers=headers)).prepare(asked)

@@ -20,6 +20,7 @@ _HOLD_URLS = {
 }
 _NAME_URLS = {"detail", "chain", "old", "new", "raw", "rendered"}
 """The columns of sentences or lists that may have URLs in them."""
+_LISTS = {"structured_data", "found_by", "also_mends"}
 _LEVELS = {"severity", "priority", "risk", "harm"}
 _NOT_ASCII = re.compile(r"(?:%[89A-F][0-9A-F])+")
 _QUOTE_OR_URL = re.compile(r"“([^”]*)”|(?<![^\s(])((?:https?:/)?/[^\s“”<>]*?)(?=[.,;:)?]*(?:\s|$))")
@@ -83,6 +84,8 @@ class Display:
             return self.url(value)
         if column in _NAME_URLS:
             value = readable(value.replace(f"{self.origin}/", "/"))
+        elif column in _LISTS:
+            value = value.replace(",", ", ")
         is_a_level = column in _LEVELS and value in ("high", "medium", "low")
         text = printable(value[:_LONGEST_TEXT]) + "…" * (len(value) > _LONGEST_TEXT)
         return Cell(text, tone=value * is_a_level)
@@ -94,13 +97,13 @@ class Display:
         for found in _QUOTE_OR_URL.finditer(sentence):
             parts.append(escape(sentence[end : found.start()]))
             end = found.end()
-            if (url := found[2]) is None:
+            if (written := found[2]) is None:
                 parts.append(Markup("“<bdi>{}</bdi>”").format(found[1]))
-            elif linked and self.knows(url := self.origin * url.startswith("/") + url):
+            elif linked and self.knows(url := self.origin * written.startswith("/") + written):
                 link = Markup('<a class="url" href="{}">{}</a>')
-                parts.append(link.format(self.link(url), self.name(url)))
+                parts.append(link.format(self.link(url), readable(written)))
             else:
-                parts.append(Markup('<span class="url">{}</span>').format(self.name(url)))
+                parts.append(Markup('<span class="url">{}</span>').format(readable(written)))
         return Markup().join([*parts, escape(sentence[end:])])
 
 

@@ -12,6 +12,7 @@ from analysis.model.columns import as_dicts, json_ready
 from analysis.results.audit import Audit
 from analysis.results.catalogue import not_run_in_words
 from analysis.results.gates import matching_gates
+from analysis.results.ignore import on_both
 from analysis.tools.compare.cause_table import cause_table
 from analysis.tools.compare.crawl_pair import SOURCES, Side
 from analysis.tools.compare.findings import compared_findings, with_status
@@ -33,6 +34,9 @@ class Comparison:
 
     def __init__(self, old: Audit, new: Audit):
         self.old, self.new = old, new
+        if are_paired_by_path(old.graph, new.graph):
+            for audit in (old, new):
+                audit.rules = on_both(audit.rules, old.graph.origin, new.graph.origin)
 
     def __enter__(self) -> Self:
         return self

@@ -1,6 +1,6 @@
 """One crawl file of a folder, with its results, which are made when they are first asked for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from analysis.results.opened import Results
 from analysis.results.queries import ALL_TABLES, HEADLINE, Queries
 from analysis.results.store import FILE_OPTIONS, ResultStore, connect, last_options
 from analysis.tools.workspace import work
-from analysis.tools.workspace.tasks import NotReady, Tasks
+from analysis.tools.workspace.tasks import NotReady, R, Tasks
 from crawlgraph.errors import CrawlgraphError, OptionError
 from crawlgraph.store.file import is_being_written
 from crawlgraph.store.snapshot import log_size
@@ -111,6 +111,11 @@ class Crawl:
         options = {name: it for name, it in self.options.items() if name != "traffic"}
         key = "compare", old._state()[0], self._state()
         return self._tasks.result(key, "Comparing", work.compare, old.path, self.path, options)
+
+    def made_by(self, make: Callable[[Path, work.Options], R], doing: str) -> R:
+        """Return what a function of the crawl file and its options does, in a task."""
+        self._check_is_at_rest()
+        return self._tasks.result((make, self._state()), doing, make, self.path, self.options)
 
     def close(self) -> None:
         """Give back the memory of its results. They open again when they are asked for."""

@@ -1,9 +1,10 @@
 """The overview of a crawl, its tickets, and its tables."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from analysis.model.wording import as_markdown
-from analysis.output.explorer.request import Answer, Page, Request
+from analysis.output.explorer.request import Answer, Download, Page, Request
 from analysis.output.explorer.table_view import TableView
 from analysis.output.html.overview import ONLY_IN_THE_CSV, PAGE_COLUMNS, SECTION_COLUMNS, Overview
 from analysis.output.tickets import ShownFix, beside_its_urls, shown_fix
@@ -108,3 +109,20 @@ def table(request: Request) -> Answer:
     rows = request.reports.table(name := request["name"])
     page = Page("table.html", name, "pages" if name == "pages" else "tables", {"name": name})
     return TableView(request, name, rows, _FIRST_COLUMNS.get(name, ())).on(page)
+
+
+def report(request: Request) -> Answer:
+    """Return report.html as it is with today's accepted findings, once it has been made."""
+    _ = request.results
+    made = request.crawl.made_by(_report, "Writing the report")
+    if request["download"]:
+        return Download("report.html", iter([made]))
+    return Page("report_ready.html", "The report", "overview", {"size": len(made)})
+
+
+def _report(crawl: Path, options: Mapping[str, str]) -> bytes:
+    from analysis.output.html.report import report_page
+    from analysis.results.audit import Audit
+
+    with Audit(crawl, options) as audit:
+        return report_page(audit.reports(), audit.graph).encode()
