@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from analysis.results.ignore import Rule, read_rules, rule
 from crawlgraph.core.files import file_errors
 from crawlgraph.errors import CrawlgraphError, OptionError
 
+_HEADER = re.compile(rb"(?i)^[^#]*issue")
 _NEW_FILE = b"# Accepted findings, for: crawlgraph analyze FILE --ignore accepted.txt\nissue\tURL\n"
 
 
@@ -28,9 +30,10 @@ def accept(path: Path, issue: str, pattern: str) -> None:
             old = path.read_bytes() if path.exists() else _NEW_FILE
         ending = "\r\n" if b"\r\n" in old else "\n"
         old += ending.encode() * (old[-1:] not in b"\n")
+        header = next((it for it in old.splitlines() if _HEADER.search(it)), b"")
         rows = (
             _row(cells, separator, ending)
-            for separator in "\t,;| "
+            for separator in [*sorted("\t,;|", key=lambda it: it.encode() not in header), " "]
             for cells in ((issue, pattern), (pattern, issue))
         )
         drafts = (old + it for it in rows)

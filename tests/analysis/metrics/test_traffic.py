@@ -107,3 +107,24 @@ def test_the_match_rate_is_printed(site, files, cli, tmp_path):
     assert not (tmp_path / "out/traffic_issues.csv").exists()
     assert "none.csv" in cli("audit", "site.test", "--traffic", "none.csv", exits=2).stderr
     assert not (tmp_path / "crawls").exists()
+
+
+@pytest.mark.parametrize("origin", ["https://bakery.test", ""])
+def test_another_sites_file_is_flagged_and_confirms_nothing(site, tmp_path, origin):
+    paths = ["/", "/old-offer", "/bread", "/cake", "/buns"]
+    (file := tmp_path / "gsc.csv").write_text(
+        "Page,Clicks\n" + "".join(f"{origin}{it},9\n" for it in paths)
+    )
+    assert site.summary(traffic=file)["notes"][0].startswith("gsc.csv may be another site's: ")
+    found = {
+        (it["severity"], it["certainty"]) for it in site.report("traffic_issues", traffic=file)
+    }
+    assert found == {("low", "candidate")}
+
+
+def test_a_staging_copy_has_the_live_sites_traffic_and_says_so(site, tmp_path):
+    (file := tmp_path / "gsc.csv").write_text(
+        "Page,Clicks\nhttps://live.test/,9\nhttps://live.test/old-offer,9"
+    )
+    assert "is about https://live.test" in site.summary(traffic=file)["notes"][0]
+    assert site.column("traffic_issues", "severity", traffic=file) == {"/old-offer": "high"}
