@@ -32,6 +32,8 @@ bench: .venv/installed .venv-advertools/installed  ## See docs/performance.md
 	$(BIN)/python -m benchmarks.peers_compared .venv-advertools
 	for name in manners generated_crawl recrawl importing rendering workers; do $(BIN)/python -m benchmarks.$$name || exit; done
 	$(BIN)/python -m benchmarks.commands build/shapes $(ARGS)
+	$(BIN)/python -m benchmarks.successors generated build/shapes
+	$(BIN)/python -m benchmarks.exploring build/shapes/magazine-100000.db
 
 docs: .venv/installed  ## Write the reference pages from the declarations
 	$(BIN)/python -m analysis.cli.reference_pages docs

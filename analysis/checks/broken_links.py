@@ -39,6 +39,7 @@ OUTSIDE = REPORT.issue(
     "The link sends visitors to an error on another site.",
     "Find where the page has moved, or remove the link.",
     title="Broken links to other sites",
+    option="check_external",
     ticket=Ticket(one_per=OnePer.LINK),
 )
 

@@ -52,7 +52,7 @@ EXACT = REPORT.issue(
     "exact_duplicate",
     HIGH,
     "Indexable URLs with the same text split their links, and a search engine picks one itself.",
-    "Redirect them to one URL, or name that as their canonical. fixes.csv says which.",
+    "Redirect them to one URL, or name that as their canonical. The ticket says which.",
     title="Pages with the same text",
     ticket=_KEEP_ONE,
 )
@@ -60,7 +60,7 @@ NEAR = REPORT.issue(
     "near_duplicate",
     HIGH,
     "Indexable pages with nearly the same text compete for the same searches.",
-    "Merge them, name one as canonical, or make each its own. fixes.csv says which to keep.",
+    "Merge them, name one as canonical, or make each its own. The ticket says which to keep.",
     title="Pages with nearly the same text",
     ticket=_KEEP_ONE,
 )

@@ -17,7 +17,7 @@ from crawlgraph.core.shortest_paths import edges, fewest_clicks
 from crawlgraph.core.site import same_domain
 from crawlgraph.store.links import Ints
 
-REPORT = Report("javascript", 140)
+REPORT = Report("javascript", 140, option="render")
 
 
 NOINDEX = REPORT.issue(

@@ -18,11 +18,11 @@ from analysis.model.url_spelling import meaningful_parameters
 from crawlgraph.core import statuses
 from crawlgraph.store.links import Ints, Mask
 
-REPORT = Report("listed_urls", 65, traits=Trait.ON_ANY_PAGE)
+REPORT = Report("listed_urls", 65, traits=Trait.ON_ANY_PAGE, option="urls")
 
 _GONE = 410
 _TO_THE_SUCCESSOR = (
-    "Redirect each with one 301 to the page that has taken its place, which fix_urls.csv suggests "
+    "Redirect each with one 301 to the page that has taken its place, which the ticket suggests "
     "where it can. If there is none, answer 410."
 )
 

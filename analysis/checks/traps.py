@@ -36,7 +36,7 @@ TRAP = REPORT.issue(
         "Put an end to the URLs like {detail}",
         edit="Stop linking to further URLs like {detail} where they have nothing to show, and "
         "answer 404 for those.",
-        check="A new crawl ends without this pattern as an issue in traps.csv.",
+        check="A new crawl ends without this pattern among the URLs without end.",
         one_per=OnePer.DETAIL,
         action=Action.EDIT_TEMPLATE,
         mends=(

@@ -12,7 +12,7 @@ from analysis.cli import main
 from analysis.model.issues import Issue
 from analysis.model.roles import ALL_ROLES, Role
 from analysis.output.markdown import table
-from analysis.results.catalogue import ALL_REPORTS, FACTS
+from analysis.results.catalogue import ALL_REPORTS
 
 _GENERATED = "<!-- Written by `make docs`. Edit the declarations in the code instead. -->"
 _LONGEST_LISTED = 5
@@ -79,7 +79,7 @@ def _issues() -> str:
     parts = ["# Issues", _GENERATED, _ISSUES]
     for report in ALL_REPORTS:
         rows = [
-            (f"`{it.name}`", FACTS[it.name].title, it.severity, _roles(it), it.why, it.how_to_fix)
+            (f"`{it.name}`", it.heading, it.severity, _roles(it), it.why, it.how_to_fix)
             for it in report.issues
         ]
         if rows:

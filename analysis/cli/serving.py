@@ -1,5 +1,6 @@
 """The commands that answer questions about crawls until they are stopped."""
 
+import signal
 import threading
 import webbrowser
 from importlib.util import find_spec
@@ -43,6 +44,9 @@ def explore(path: Path | None, port: int, no_browser: bool, **given: object) -> 
         if not no_browser:
             address = explorer.guard.address_for_one_use
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            # A closed terminal must not leave a crawl that nothing can stop.
+            signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
         try:
             explorer.serve()
         finally:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.fixes.fix import Fix, Words
-from analysis.fixes.wording import in_few_words, name_of
+from analysis.fixes.wording import WHERE_LISTED, in_few_words, name_of
 from analysis.metrics.locales import locale_folder, versions
 from analysis.metrics.pagination import is_later_page
 from analysis.metrics.rank import rank_carried
@@ -105,7 +105,7 @@ def _words(kept: str, graph: Graph, fix: Fix) -> Words:
         ),
     )
     more = f" The same goes for {counted(len(copies) - 1, 'other page')}." if copies[1:] else ""
-    listed = " fix_urls.csv lists them all." if more else ""
+    listed = WHERE_LISTED if more else ""
     edit = f"{first[0].upper()}{first[1:]} {fix.reason} {keep}. {remedy}{more}{listed}"
     check = {
         Copy.REGIONAL: "Each version has hreflang links to all the others.",

@@ -2,7 +2,7 @@
 
 from analysis.checks.links import TO_UNWRITTEN
 from analysis.fixes.fix import Fix, Words
-from analysis.fixes.wording import name_of, shortened_quote, some_of, where_listed
+from analysis.fixes.wording import WHERE_LISTED, name_of, shortened_quote, some_of, where_listed
 from analysis.metrics.traffic import credited_to
 from analysis.model.graph import Graph
 from analysis.model.tickets import Action
@@ -26,7 +26,7 @@ def link_words(graph: Graph, fix: Fix) -> Words:
             f"In {place}, the links{named} lead to {url} and {counted(others, 'other URL')}. "
             f"Each {fix.reason}."
         )
-        check = "None of these pages links to a URL that fix_urls.csv lists for this fix."
+        check = "None of these pages links to any of these URLs."
     else:
         links = f"the link{named}" if fix.anchor else f"the link to {url}"
         opening = f"In {place}, the link{named} leads to {url}, which {fix.reason}."
@@ -45,7 +45,7 @@ def link_words(graph: Graph, fix: Fix) -> Words:
     where = (
         f"on {name_of(graph, holders[0])}" if len(holders) == 1 else f"on {len(holders):,} pages"
     )
-    listed = " fix_urls.csv lists them all." * bool(others)
+    listed = WHERE_LISTED * bool(others)
     edit = f"{opening} {remedy}{in_sitemap}{listed}"
     return Words(f"{verb} {links} {where}", edit, fix.issue.why, check)
 

@@ -6,9 +6,9 @@ from analysis.fixes.fix import Fix, Words
 from analysis.metrics.locales import versions
 from analysis.model.glossary import explanations
 from analysis.model.graph import NONE, Graph, look_up
-from analysis.model.wording import WHERE_LISTED
 from crawlgraph.core.text import counted
 
+WHERE_LISTED = " fix_urls.csv lists them all."
 _LONGEST_QUOTE = 160
 _MOST_VERSIONS = 100
 
@@ -47,9 +47,7 @@ def shortened_quote(words: str) -> str:
 def not_reported(fix: Fix) -> str:
     """Return the check that suits any ticket."""
     these = "these URLs" if len(fix.urls) > 1 else "this URL"
-    return (
-        f"After a new crawl, {fix.issue.report.name}.csv has no {fix.issue.name} row for {these}."
-    )
+    return f"A new crawl no longer has {these} under “{fix.issue.heading}” ({fix.issue.name})."
 
 
 def with_terms_explained(words: Words) -> Words:

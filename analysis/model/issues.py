@@ -10,6 +10,7 @@ import pandas as pd
 from analysis.model.graph import Graph, Objects
 from analysis.model.roles import ALL_ROLES, Role
 from analysis.model.tickets import OnePer, Ticket
+from analysis.model.wording import in_plain_words
 from crawlgraph.store.fields import FIELDS, SITEMAPS
 from crawlgraph.store.links import Mask
 
@@ -100,6 +101,13 @@ class Issue:
     """Its heading for a reader, if its name will not do."""
     detail: str | None = None
     """The heading of its `detail` column, if the cells do not explain themselves."""
+    option: str | None = None
+    """The option without which a crawl does not look for it."""
+
+    @property
+    def heading(self) -> str:
+        words = in_plain_words(self.name)
+        return self.title or words[0].upper() + words[1:]
 
     @property
     def is_in_a_target(self) -> bool:
@@ -125,7 +133,8 @@ class Report:
     roles: frozenset[Role] = ALL_ROLES
     """Those of its issues that name none."""
     element: str | None = None
-    """That of its issues that name none."""
+    option: str | None = None
+    """These two are those of its issues that name none."""
     about: tuple[str, ...] = ("url",)
     """The columns that `--ignore` looks at. The first is the URL to edit, and gives the segment."""
     target: str = "target"
@@ -150,6 +159,7 @@ class Report:
         more = {
             "roles": self.roles,
             "element": self.element,
+            "option": self.option,
             **more,
             "traits": traits | self.traits,
         }

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from crawlgraph.core import urls
 
 ANY = "*"
+STAR = "%2A"
+"""In a pattern, a URL's own `*`."""
+ON, TO = "on:", "to:"
+"""Before the pattern of an accepted finding, they keep it to one end of a link."""
 
 
 @dataclass(frozen=True)
@@ -33,4 +37,5 @@ def parse_pattern(text: str, with_fragment: bool = False) -> Pattern:
         text = urls.path_and_query(urls.try_resolve(f"http://site{text}") or "")
     elif not urls.host(f"{text}/").endswith(ANY):
         text = urls.try_resolve(text) or text
-    return Pattern(re.compile(".*".join(map(re.escape, (text + mark + fragment).split(ANY)))))
+    parts = map(re.escape, (text + mark + fragment).split(ANY))
+    return Pattern(re.compile(".*".join(parts).replace(STAR, rf"(?:{STAR}|\*)")))

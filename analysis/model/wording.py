@@ -4,7 +4,6 @@ import re
 from numbers import Number
 from typing import Any, cast
 
-WHERE_LISTED = " fix_urls.csv lists them all."
 _SPELLINGS = {it.lower(): it for it in ("URL", "URLs", "H1", "JSON", "LD", "HTTP", "JavaScript")}
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$!]|(?<![^\W_])_|_(?![^\W_])")
 _CONTROL = re.compile(r"[\0-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

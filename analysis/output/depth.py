@@ -40,7 +40,7 @@ def _side_by_side(depth: pd.DataFrame) -> pd.DataFrame:
     place = sources.rank(method="dense") - (sources.transform("nunique") + 1) / 2
     gaps = days.drop_duplicates().sort_values().diff().dropna()
     room = min(gaps.min() / 2, (days.max() - days.min()) / 6) if len(gaps) else pd.Timedelta(days=1)
-    return depth.assign(x=days + room * (place / sources.transform("nunique")))
+    return depth.assign(day=days, x=days + room * (place / sources.transform("nunique")))
 
 
 def _bubbles(depth: pd.DataFrame) -> Plot | None:
@@ -48,15 +48,19 @@ def _bubbles(depth: pd.DataFrame) -> Plot | None:
     for it in as_dicts(depth.nlargest(_MOST_POINTS, "records").sort_values("label", kind="stable")):
         words = f"{counted(it['records'], 'record')} at depth {it['depth']}: {_source(it)}"
         radius = max(_LARGEST_RADIUS * (it["records"] / most) ** 0.5, 2)
-        series[it["label"]].append(Point(it["x"], it["depth"], words, radius))
+        series[it["label"]].append(Point(it["x"], it["depth"], words, radius, date=it["day"]))
     return plot(series, is_joined=False)
 
 
 def _deepest(depth: pd.DataFrame) -> Plot | None:
     series = defaultdict(list)
-    days = depth.groupby(["label", "x", "date", "source"], as_index=False).agg({"depth": "max"})
+    days = depth.groupby(["label", "x", "day", "date", "source"], as_index=False).agg(
+        {"depth": "max"}
+    )
     for it in as_dicts(days.tail(_MOST_POINTS)):
-        series[it["label"]].append(Point(it["x"], it["depth"], f"{it['depth']}: {_source(it)}"))
+        series[it["label"]].append(
+            Point(it["x"], it["depth"], f"{it['depth']}: {_source(it)}", date=it["day"])
+        )
     return plot(series, is_joined=True)
 
 

@@ -35,7 +35,7 @@ def write_history(folder: Path, history: pd.DataFrame) -> None:
         history=history,
         rows=history.assign(date=history["date"].str[:16].str.replace("T", " "))[::-1],
         moves=list(as_dicts(history.dropna(subset="why")[::-1].head(_MOST_MOVES))),
-        sites=history["root"].dropna().unique()[:3],
+        sites=history["root"].dropna().unique()[:3].tolist(),
         notes=mixed_sites(history),
         figures=HEADLINE_FIGURES,
         trends={name: _trend(history, name) for name in HEADLINE_FIGURES},

@@ -1,14 +1,15 @@
 """How the reports show the fixes, and what they say when there is none."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from analysis.model.tickets import Action
-from analysis.model.wording import WHERE_LISTED
 from analysis.output.words import visit_noun
 from crawlgraph.core.text import counted
 
 FIRST = 5
+_POINTER = re.compile(r" \w+\.csv lists [\w ]+\.")
 _WINS_RANK = {
     Action.REPLACE_LINK,
     Action.REPAIR_LINK,
@@ -17,6 +18,17 @@ _WINS_RANK = {
     Action.CONSOLIDATE,
 }
 """For other actions, `gain` is only what the pages hold, and reads as a promise that it is not."""
+_REPLACEMENTS: dict[str, str] = {
+    Action.REPLACE_LINK: "Link to this instead",
+    Action.REPAIR_LINK: "Link to this instead",
+    Action.ADD_REDIRECT: "Redirect it to",
+    Action.SHORTEN_REDIRECT: "Redirect it to",
+    Action.LINK_ORPHAN: "Link to it from",
+    Action.CONSOLIDATE: "Merge it into",
+    Action.SET_CANONICAL: "Name as its canonical",
+    Action.BLOCK_CRAWLING: "Its plain page",
+    Action.CORRECT_SITEMAP: "List this instead",
+}
 _WORTH_SAYING = 0.01
 
 
@@ -30,12 +42,16 @@ class ShownFix(NamedTuple):
     why: str
     check: str
     stake: str
+    action: str
+    issue: str
 
 
 def shown_fix(summary: Mapping[str, Any], row: Mapping[str, Any]) -> ShownFix:
     """Return a row of fixes.csv as the reports show it."""
     words = row["priority"], row["title"], row["edit"], row["why"], row["check"]
-    return ShownFix(row["fix"], *words, _stake(row, visit_noun(summary)))
+    return ShownFix(
+        row["fix"], *words, _stake(row, visit_noun(summary)), row["action"], row["issue"]
+    )
 
 
 def _stake(row: Mapping[str, Any], noun: str) -> str:
@@ -55,5 +71,10 @@ def without_fixes(summary: Mapping[str, Any]) -> str:
 
 
 def beside_its_urls(fix: ShownFix) -> ShownFix:
-    """Return the ticket as a page shows it, which has no need of fix_urls.csv."""
-    return fix._replace(edit=fix.edit.replace(WHERE_LISTED, ""))
+    """Return the ticket as a page shows it, which has no need of a CSV file."""
+    return fix._replace(edit=_POINTER.sub("", fix.edit))
+
+
+def replacement_label(action: str) -> str:
+    """Return what the `replacement` of a ticket with this action is to its URL."""
+    return _REPLACEMENTS.get(action, "Related page")

@@ -20,7 +20,7 @@ from analysis.model.graph import Graph, forget, look_up, numbers
 from analysis.model.issues import SEVERITIES, Issue, Report
 from analysis.model.options import AnalysisOptions
 from analysis.model.roles import ALL_ROLES
-from analysis.results.catalogue import FACTS, ISSUES, REPORTS, not_run
+from analysis.results.catalogue import ISSUES, REPORTS, issue_facts, not_run
 from analysis.results.from_pandas import as_table
 from analysis.results.gates import check_gates, matching_gates
 from analysis.results.ignore import Rule, ignored, read_rules
@@ -193,4 +193,4 @@ class Audit:
     def reports(self) -> Reports:
         """Return every table, as the readers take them."""
         tables = {name: as_table(it) for name, it in self.all_tables().items()}
-        return Reports(self.summary, tables, FACTS)
+        return Reports(self.summary, tables, issue_facts(self.graph))

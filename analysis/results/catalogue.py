@@ -10,7 +10,6 @@ from analysis import checks
 from analysis.fixes.suggestions import table as suggestions
 from analysis.model.graph import Graph, cached
 from analysis.model.issues import Issue, Report, Trait
-from analysis.model.wording import in_plain_words
 from analysis.results.reports import IssueFacts
 from crawlgraph.store.links import Mask
 
@@ -32,18 +31,30 @@ REPORTS = {it.name: it for it in ALL_REPORTS if Trait.COMPARISON_ONLY not in it.
 ISSUES = {issue.name: issue for report in ALL_REPORTS for issue in report.issues}
 
 
-def _facts(issue: Issue) -> IssueFacts:
-    report, words = issue.report, in_plain_words(issue.name)
-    return IssueFacts(
-        issue.title or words[0].upper() + words[1:],
-        issue.detail,
-        report.name,
-        list(report.about),
-        report.target if issue.is_in_a_target else None,
-    )
+def issue_facts(graph: Graph) -> dict[str, IssueFacts]:
+    """Return what the readers need of each issue."""
+    return {
+        name: IssueFacts(
+            it.heading,
+            it.detail,
+            it.report.name,
+            list(it.report.about),
+            it.report.target if it.is_in_a_target else None,
+            _lacks(graph, it),
+        )
+        for name, it in ISSUES.items()
+    }
 
 
-FACTS = {name: _facts(it) for name, it in ISSUES.items()}
+def _lacks(graph: Graph, issue: Issue) -> str | None:
+    if Trait.COMPARISON_ONLY in issue.traits:
+        return "two crawls"
+    if Trait.FROM_TRAFFIC in issue.traits and not graph.options.traffic:
+        return "an analysis with --traffic"
+    if issue.option and not getattr(graph.crawl_options, issue.option):
+        return f"a crawl with --{issue.option.replace('_', '-')}"
+    need = issue.unmet_need(graph)
+    return f"a crawl that has {need.words}" if need else None
 
 
 def having(trait: Trait, issues: "pd.Series[str]") -> Mask:

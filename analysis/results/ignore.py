@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis.model.graph import Objects
 from analysis.model.issues import Report
-from analysis.model.url_patterns import ANY, Pattern, parse_pattern
+from analysis.model.url_patterns import ANY, ON, TO, Pattern, parse_pattern
 from analysis.results.catalogue import ISSUES
 from crawlgraph.core.declarations import nearest
 from crawlgraph.errors import OptionError
@@ -25,8 +25,10 @@ class Rule:
 
     issue: str
     pattern: Pattern
+    end: str
+    """`on:` for the page alone, `to:` for what it links to or loads, and empty for either."""
     typed: str = field(compare=False)
-    """The pattern as the file has it."""
+    """The pattern as the file has it, with its `end`."""
     line: int = field(compare=False)
 
 
@@ -52,13 +54,10 @@ def rule(where: str, issue: str, pattern: str = ANY, *, line: int = 0) -> Rule:
     pattern = re.sub(r"(^|\s+)#.*", "", pattern) or ANY
     if name != ANY and name not in ISSUES:
         raise OptionError(f"{where}: there is no issue {issue!r}. {nearest(name, ISSUES)}")
+    end = pattern[:3].lower() if pattern[:3].lower() in (ON, TO) else ""
+    has_fragments = name != ANY and ISSUES[name].report.has_fragments
     try:
-        return Rule(
-            name,
-            parse_pattern(pattern, name != ANY and ISSUES[name].report.has_fragments),
-            pattern,
-            line,
-        )
+        return Rule(name, parse_pattern(pattern[len(end) :], has_fragments), end, pattern, line)
     except ValueError as error:
         raise OptionError(f"{where}: {error}.") from None
 
@@ -66,10 +65,10 @@ def rule(where: str, issue: str, pattern: str = ANY, *, line: int = 0) -> Rule:
 def on_both(rules: list[Rule], one: str, other: str) -> list[Rule]:
     """Return the rules, with each that names one of two origins for the other too."""
     return rules + [
-        rule("A rule", it.issue, there + it.typed.removeprefix(here), line=it.line)
+        rule("A rule", it.issue, it.typed.replace(here, there, 1), line=it.line)
         for it in rules
         for here, there in ((one, other), (other, one))
-        if here and there and it.typed.startswith(f"{here}/")
+        if here and there and it.typed.startswith(f"{here}/", len(it.end))
     ]
 
 
@@ -77,7 +76,7 @@ def accepted(rules: list[Rule], issue: str, urls: Objects) -> Mask:
     """Return the mask of the URLs at which a rule accepts this issue."""
     covered = np.zeros(len(urls), bool)
     for it in rules:
-        if it.issue in (issue, ANY):
+        if it.issue in (issue, ANY) and it.end != TO:
             covered |= np.fromiter(map(it.pattern.covers, urls), bool, len(urls))
     return covered
 
@@ -89,7 +88,8 @@ def ignored(table: pd.DataFrame, report: Report, rules: list[Rule]) -> Mask:
         rows = (table["issue"].notna() if it.issue == ANY else table["issue"] == it.issue).to_numpy(
             bool
         )
-        for column in report.about if rows.any() else ():
+        ends = {ON: report.about[:1], TO: report.about[1:]}.get(it.end, report.about)
+        for column in ends if rows.any() else ():
             covered[rows] |= [it.pattern.covers(url) for url in table.loc[rows, column]]
     if report.together:
         left, group = table["issue"].notna() & ~covered, table[report.together]

@@ -1,11 +1,13 @@
 """The questions that the report, the explorer and the MCP server put to an audit's tables."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import polars as pl
 
+from analysis.model.url_patterns import ANY, ON, STAR, TO
 from analysis.results.selection import Selection, select
 from analysis.results.table import Table
 from crawlgraph.core import urls
@@ -27,11 +29,23 @@ class IssueFacts(NamedTuple):
     about: list[str]
     target: str | None
     """The column of the URL that is at fault, where the pages only link to it or load it."""
+    lacks: str | None = None
+    """What this audit would need to look for it."""
 
     @property
     def at_fault(self) -> str:
         """The column of the URL for which a finding is accepted."""
         return self.target if self.target and self.target in self.about else self.about[0]
+
+    @property
+    def concerns(self) -> list[str]:
+        """The columns of the URLs that have the issue, and are not just named by it."""
+        return self.about if self.target else self.about[:1]
+
+    def pattern_for(self, url: str) -> str:
+        """Return the pattern that accepts the findings with this URL `at_fault`, and no other."""
+        end = "" if len(self.about) == 1 else ON if self.at_fault == self.about[0] else TO
+        return end + url.replace(ANY, STAR)
 
 
 class Reports:
@@ -46,6 +60,7 @@ class Reports:
         self.summary, self.tables, self.facts = summary, tables, facts
         self.origin = urls.origin(summary["root"]) if summary["root"] else ""
         self._findings: dict[str, Table] = {}
+        self._ends = lru_cache(1)(self._urls_of_findings)
         self.ticket_findings = lru_cache(_TICKETS_IN_MEMORY)(self._ticket_findings)
         """Returns the rows of its issue that a ticket mends."""
 
@@ -65,6 +80,8 @@ class Reports:
         """Return the rows of an issue."""
         if issue not in self.facts:
             raise OptionError(f"There is no issue {issue!r}. {nearest(issue, self.facts)}")
+        if (lacks := self.facts[issue].lacks) and issue not in self.issues:
+            raise OptionError(f"{self.facts[issue].title}: not checked, since that takes {lacks}.")
         if issue not in self._findings:
             report = self.table(self.facts[issue].report)
             self._findings[issue] = report.where(report["issue"] == issue).without("issue")
@@ -91,6 +108,15 @@ class Reports:
         }
         return Table(columns, first.height)
 
+    @property
+    def not_checked(self) -> dict[str, list[str]]:
+        """The issues that were not looked for, by what that would take."""
+        found = defaultdict(list)
+        for name, it in self.facts.items():
+            if it.lacks and name not in self.issues:
+                found[it.lacks].append(name)
+        return dict(found)
+
     def ticket(self, number: int) -> dict[str, Any]:
         """Return a row of fixes.csv."""
         fixes = self.table("fixes")
@@ -113,7 +139,7 @@ class Reports:
         if not facts.target and ticket["urls"] == rows.height:
             return rows
         named = self.ticket_urls(number)["url"].implode()
-        ends = rows.only([*facts.about, "target"]).frame()
+        ends = self._ends(ticket["issue"])
         rows = rows.where(ends.select(pl.any_horizontal(pl.all().is_in(named))).to_series())
         if (
             facts.target
@@ -123,6 +149,18 @@ class Reports:
             is_one = ticket["urls"] == 1 or ticket["target"] not in named[0]
             rows = rows.where(targets == ticket["target"]) if is_one else rows
         return rows
+
+    def _urls_of_findings(self, issue: str) -> pl.DataFrame:
+        return self.findings(issue).only([*self.facts[issue].about, "target"]).frame()
+
+    def ticket_pages(self, number: int) -> Table | None:
+        """Return the pages to edit, for a ticket whose own URLs are only what those link to."""
+        facts = self.facts[self.ticket(number)["issue"]]
+        if not facts.target:
+            return None
+        pages = self.ticket_findings(number)[facts.about[0]].unique(maintain_order=True)
+        is_listed = pages.is_in(self.ticket_urls(number)["url"].implode()).all()
+        return None if is_listed else Table.of(pages.to_frame("url"))
 
     @cached_property
     def states(self) -> list[tuple[str | None, int | None, int]]:

@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import reduce
 from typing import Any
 from urllib.parse import quote
@@ -17,9 +18,9 @@ from crawlgraph.core.declarations import flag, nearest
 from crawlgraph.errors import OptionError
 
 FILTERS = (
-    "In text, a filter finds its words anywhere; =text must be the whole cell, and ^text its "
-    "beginning. In numbers, write 404, >3, <=0.5% or 2..5. In other columns, write yes or no. "
-    "= alone finds empty cells, and ! in front turns any filter round."
+    "In text, a filter finds that text anywhere; =text must be the whole cell, and ^text its "
+    "beginning. In numbers, write 404, 404|410, >3, <=0.5% or 2..5. In other columns, write yes or "
+    "no. = alone finds empty cells, and ! in front turns any filter round."
 )
 _LONGEST = 2_500
 _NUMBER = r"\s*([-+]?(?:\d{1,3}(?:,\d{3})+|\d*)\.?\d*(?:e[-+]?\d+)?)\s*(%?)\s*"
@@ -28,8 +29,6 @@ _COMPARISONS: dict[str, Callable[[Any, float], Any]] = {
     "<=": operator.le,
     ">": operator.gt,
     "<": operator.lt,
-    "=": operator.eq,
-    "": operator.eq,
 }
 
 
@@ -111,7 +110,7 @@ def _passes(name: str, cells: pl.Series, typed: str, origin: str) -> pl.Series:
         return _text_passes(cells, typed, origin)
     try:
         return cells == flag(typed.lstrip("=")) if kind is Kind.FLAG else _compared(cells, typed)
-    except ValueError:
+    except (ValueError, ArithmeticError):
         wanted = "yes or no" if kind is Kind.FLAG else "a number, as in 404, >3 or 2..5"
         raise OptionError(f"The filter on {name} must be {wanted}, not {typed!r}.") from None
 
@@ -127,13 +126,22 @@ def _text_passes(texts: pl.Series, typed: str, origin: str) -> pl.Series:
 
 
 def _compared(numbers: pl.Series, typed: str) -> pl.Series:
-    def number(text: str) -> float:
-        if not (parts := re.fullmatch(_NUMBER, text)):
-            raise ValueError(text)
-        return float(parts[1].replace(",", "")) / (100 if parts[2] else 1)
-
+    # Where no number has thousands, a comma can only stand between whole numbers, as in 404,410.
+    is_a_list = numbers.dtype.is_integer() and not (numbers.abs() >= 1000).any()
+    if (several := re.split("[|,]" if is_a_list and typed[0] not in "<>" else "[|]", typed))[1:]:
+        return reduce(operator.or_, (_compared(numbers, it.strip() or "=") for it in several))
     low, is_a_range, high = typed.partition("..")
     if is_a_range:
-        return numbers.is_between(number(low), number(high))
-    sign = next(it for it in _COMPARISONS if typed.startswith(it))
-    return _COMPARISONS[sign](numbers, number(typed.removeprefix(sign)))
+        return numbers.is_between(float(_number(low)), float(_number(high)))
+    if sign := next((it for it in _COMPARISONS if typed.startswith(it)), None):
+        return _COMPARISONS[sign](numbers, float(_number(typed.removeprefix(sign))))
+    wanted = _number(typed.removeprefix("="))
+    # A fraction is equal to as many digits as were typed, since it is shown rounded.
+    slack = 10.0 ** int(wanted.as_tuple().exponent) / 2 if wanted % 1 else 0
+    return (numbers - float(wanted)).abs() <= slack
+
+
+def _number(text: str) -> Decimal:
+    if not (parts := re.fullmatch(_NUMBER, text)):
+        raise ValueError(text)
+    return Decimal(parts[1].replace(",", "")).scaleb(-2 if parts[2] else 0)

@@ -160,14 +160,16 @@ def connect(results: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{results.as_uri()}?immutable=1", uri=True)
 
 
-def last_options(crawl: Path) -> dict[str, str]:
-    """Return the options of the crawl's last reports, less any file that is gone."""
+def last_options(crawl: Path) -> tuple[dict[str, str], list[str]]:
+    """Return the options of the crawl's last reports, and apart from them any file that is gone."""
     try:
         typed = as_text(json.loads((_folder_of(crawl) / _LAST_OPTIONS).read_bytes()))
     except (OSError, ValueError, AttributeError):
-        return {}
+        return {}, []
     files = {it: typed.pop(it, "").splitlines() for it in FILE_OPTIONS}
-    return typed | as_text({name: list(filter(os.path.isfile, it)) for name, it in files.items()})
+    gone = [it for each in files.values() for it in each if not Path(it).is_file()]
+    left = {name: [it for it in each if it not in gone] for name, each in files.items()}
+    return typed | as_text(left), gone
 
 
 def _folder_of(crawl: Path) -> Path:

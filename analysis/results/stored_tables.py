@@ -26,7 +26,7 @@ from analysis.model.issues import SEVERITIES, TEXT, Trait
 from analysis.model.link_matrix import as_operator, column_counts, largest_in_columns
 from analysis.model.link_rows import POSITION_NAMES
 from analysis.results.audit import Audit
-from analysis.results.catalogue import FACTS, having, not_run
+from analysis.results.catalogue import having, issue_facts, not_run
 from analysis.results.column_store import write_tables
 from analysis.results.from_pandas import as_table
 from analysis.results.queries import TOP_RANK_SOURCES
@@ -134,7 +134,8 @@ def _top_pages(audit: Audit) -> pd.DataFrame:
 
 
 def _summary(audit: Audit) -> pd.DataFrame:
-    return pd.DataFrame({"summary": [json.dumps(audit.summary)], "facts": [json.dumps(FACTS)]})
+    both = {"summary": audit.summary, "facts": issue_facts(audit.graph)}
+    return pd.DataFrame({name: [json.dumps(it)] for name, it in both.items()})
 
 
 def _severities(audit: Audit) -> pd.DataFrame:

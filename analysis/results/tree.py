@@ -16,7 +16,7 @@ _TOTALS = [
     pl.len().alias("urls"),
     pl.col("outlinks").count().alias("pages"),
     pl.col("pagerank").sum(),
-    pl.col("click_depth").mean(),
+    pl.col("click_depth").filter(pl.col("outlinks").is_not_null()).mean(),
     *(pl.col(it).sum() for it in ("high", "medium", "low")),
 ]
 

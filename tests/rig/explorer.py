@@ -79,10 +79,9 @@ class Explorer:
             answer = self.ask(answer.headers.get("Location", answer.address))
         return answer
 
-    def stop(self):
-        """As Ctrl-C does."""
+    def stop(self, how=signal.SIGINT):
         if self.log is None:
-            self.process.send_signal(signal.SIGINT)
+            self.process.send_signal(how)
             self.log = self.process.communicate(timeout=60)[1]
         assert (self.process.returncode, "Traceback" in self.log) == (0, False), self.log
 

@@ -30,6 +30,8 @@ class Point(NamedTuple):
     words: str
     radius: float = 4.5
     is_hollow: bool = False
+    date: datetime | None = None
+    """Its own, where `time` only sets it beside the other points of that day."""
 
 
 class Plot(NamedTuple):
@@ -59,7 +61,7 @@ def plot(series: Mapping[str, Sequence[Point]], is_joined: bool, top: float = 0)
         return round(92 - 84 * value / levels[-1], 2)
 
     dates: list[tuple[float, str]] = []
-    for time in times:
+    for time in sorted({it.date or it.time for it in points}):
         label = f"{time.day} {time:%b %Y}"
         if not dates or (left(time) - dates[-1][0] >= 100 / _MOST_DATES and label != dates[-1][1]):
             dates.append((left(time), label))

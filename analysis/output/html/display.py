@@ -22,6 +22,8 @@ _NAME_URLS = {"detail", "chain", "old", "new", "raw", "rendered"}
 """The columns of sentences or lists that may have URLs in them."""
 _LISTS = {"structured_data", "found_by", "also_mends"}
 _LEVELS = {"severity", "priority", "risk", "harm"}
+_SHARE = re.compile(r"0\.\d{6,}|\d\.\d+e-\d+")
+"""A rank, in a column of changes.csv that holds texts too."""
 _NOT_ASCII = re.compile(r"(?:%[89A-F][0-9A-F])+")
 _QUOTE_OR_URL = re.compile(r"“([^”]*)”|(?<![^\s(])((?:https?:/)?/[^\s“”<>]*?)(?=[.,;:)?]*(?:\s|$))")
 
@@ -82,6 +84,8 @@ class Display:
             return Cell(text, "number", tone=f"status-{text[0]}" * is_a_status)
         if holds_urls(column) and value.startswith(("http://", "https://")):
             return self.url(value)
+        if column in ("old", "new") and _SHARE.fullmatch(value):
+            return Cell(figure(float(value), "%"))
         if column in _NAME_URLS:
             value = readable(value.replace(f"{self.origin}/", "/"))
         elif column in _LISTS:

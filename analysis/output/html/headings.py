@@ -52,7 +52,7 @@ _HEADINGS = {
     "response_time": ("Seconds to answer", ""),
     "h1": ("Main heading", "Its H1"),
     "keep": ("Page to keep", ""),
-    "replacement": ("Replace with", ""),
+    "replacement": ("Other URL", "What the ticket says to link from, link to, redirect to or name"),
     "hops": ("Redirects", ""),
     "score": ("Score, 0–1", ""),
     "certainty": ("Certainty", "A candidate could be overturned by a URL that was not read"),

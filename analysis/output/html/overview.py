@@ -6,7 +6,14 @@ from typing import Any
 from analysis.model.glossary import explanations
 from analysis.output.html.charts import Bar
 from analysis.output.html.headings import Heading
-from analysis.output.tickets import FIRST, ShownFix, beside_its_urls, shown_fix, without_fixes
+from analysis.output.tickets import (
+    FIRST,
+    ShownFix,
+    beside_its_urls,
+    replacement_label,
+    shown_fix,
+    without_fixes,
+)
 from analysis.output.words import match_rate, rank_by_role, visit_noun
 from analysis.results.reports import Reports
 from analysis.results.table import Table
@@ -96,6 +103,12 @@ class Overview:
         """Return the headings that an issue has for its columns."""
         label = self._reports.facts[issue].detail
         return {"detail": Heading(label)} if label else {}
+
+    def ticket_labels(self, ticket: ShownFix) -> dict[str, Heading]:
+        """Return the headings of a ticket's findings and URLs."""
+        return self.labels(ticket.issue) | {
+            "replacement": Heading(replacement_label(ticket.action))
+        }
 
     @property
     def underlinked(self) -> Table | None:

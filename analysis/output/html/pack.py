@@ -18,6 +18,7 @@ from markupsafe import escape
 
 from analysis.output.html.display import Cell, Display, holds_urls, worth_showing
 from analysis.output.html.headings import Heading, heading
+from analysis.results.reports import IssueFacts
 from analysis.results.table import Kind, Rows, Table
 
 _FIRST_ROWS = 10
@@ -43,8 +44,8 @@ class PackedTable:
     headings: dict[str, Heading]
     shown: int
     first_rows: list[list[Cell]]
-    issue: str | None
-    """The title of the issue whose findings these are."""
+    issue: IssueFacts | None
+    """The one whose findings these are."""
 
     @property
     def columns(self) -> list[tuple[Heading, Kind]]:
@@ -65,7 +66,7 @@ class Pack:
         table: Table,
         shown: Sequence[str] = (),
         labels: Mapping[str, Heading] = {},
-        issue: str | None = None,
+        issue: IssueFacts | None = None,
     ) -> PackedTable:
         """Return what a template needs of a table. Empty columns are left out."""
         held = table.slice(0, self._most_rows).frame()
@@ -126,7 +127,9 @@ class Pack:
         return {
             "total": packed.table.height,
             "shown": packed.shown,
-            "issue": packed.issue,
+            "issue": (issue := packed.issue) and issue.title,
+            "about": issue
+            and [at for at, it in enumerate(packed.headings) if it in issue.concerns],
             "columns": [
                 {"label": it.label, "meaning": it.meaning, **self._column(name, cells, urls)}
                 for (name, it), cells in zip(packed.headings.items(), columns, strict=True)
@@ -162,7 +165,7 @@ def _codes(texts: pl.Series, known: pl.Enum) -> pl.Series:
 
 def _link_lists(links: LinkLists, urls: pl.Enum) -> dict[int, list[int]]:
     codes = _codes(links.urls, urls).to_numpy()
-    lists = np.split(codes[links.targets], links.starts[1:-1])
+    lists = np.split(codes[links.targets], links.starts[1:])[:-1]
     return {
         int(code): sorted(it.tolist()) for code, it in zip(codes, lists, strict=True) if len(it)
     }

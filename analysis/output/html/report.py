@@ -34,6 +34,7 @@ def report_page(reports: Reports, graph: Graph) -> str:
         display,
         _MOST_ROWS if is_whole else _WHOLE_UP_TO,
         _links(graph) if is_whole and reports.summary["links"] <= _MOST_LINKS else None,
+        is_whole=is_whole,
         reports=reports,
         summary=reports.summary,
         overview=Overview(reports),

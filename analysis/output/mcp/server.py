@@ -5,6 +5,7 @@ import functools
 import inspect
 import time
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -15,6 +16,7 @@ from analysis.output.mcp.tools import Tools
 from analysis.tools.workspace.folder import Workspace
 from analysis.tools.workspace.tasks import NotReady
 from crawlgraph import __version__
+from crawlgraph.core.declarations import nearest
 from crawlgraph.errors import CrawlgraphError
 
 _INSTRUCTIONS = (
@@ -26,9 +28,22 @@ _SECONDS_TO_WAIT = 45
 """Clients commonly give up after a minute."""
 
 
+class _Server(MCPServer[None]):
+    """The SDK drops an argument that it does not know, so a misspelt filter would pass all rows."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := sorted(arguments.keys() - known)):
+                raise ToolError(
+                    f"There is no argument {unknown[0]!r}. {nearest(unknown[0], known)}"
+                )
+        return await super().call_tool(name, arguments, context)
+
+
 def server_for(workspace: Workspace) -> MCPServer[None]:
     """Return a server with the tools for these crawls."""
-    server: MCPServer[None] = MCPServer(
+    server = _Server(
         "crawlgraph", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
     own = Tools(workspace)

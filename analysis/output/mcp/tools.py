@@ -1,5 +1,6 @@
 """The tools. Each one's docstring and parameters are what an assistant reads of it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -10,6 +11,7 @@ from analysis.output.explain import Explanation
 from analysis.output.html.overview import PAGE_COLUMNS
 from analysis.output.mcp.answers import answer
 from analysis.results.opened import Results
+from analysis.results.reports import Reports
 from analysis.results.selection import FILTERS, Selection, select
 from analysis.results.table import Table
 from analysis.tools.workspace import work
@@ -96,7 +98,9 @@ class Tools:
         reports = (chosen := self._crawl(crawl)).results().reports
         return answer(
             {"crawl": chosen.name, **_only(reports.summary, _OF_THE_SUMMARY)}
+            | {"notes": chosen.notes + reports.summary["notes"]}
             | {"issues": [_only(it, _OF_AN_ISSUE) for it in reports.issues.values()]}
+            | {"not_checked_without": reports.not_checked}
             | {"tables": {name: it.height for name, it in reports.tables.items() if it.height}}
         )
 
@@ -109,8 +113,9 @@ class Tools:
     ) -> str:
         """What to fix, one ticket for each cause, the most harmful first.
 
-        Each says what to `edit`, `why`, and how to `check` it. `fix` is its number. For its URLs,
-        call `rows` with the table fix_urls and the filter {"fix": number}.
+        Each says what to `edit`, `why`, and how to `check` it. `fix` is its number. For its
+        findings, such as the pages that hold a broken link, call `rows` with the table "ticket 3".
+        The table fix_urls has, by `fix`, each faulty URL and the other URL that the edit names.
         """
         fixes = self._crawl(crawl).results().reports.table("fixes")
         fixes = fixes.where(fixes["priority"] == priority) if priority else fixes
@@ -118,7 +123,7 @@ class Tools:
 
     def rows(
         self,
-        table: Annotated[str, Field(description="A table or an issue that `summary` names.")],
+        table: Annotated[str, Field(description="A table or issue from `summary`, or `ticket N`.")],
         crawl: Name = "",
         filters: Filters = None,
         search: Annotated[str, Field(description="Words to find in the returned columns.")] = "",
@@ -135,8 +140,7 @@ class Tools:
         names the table's `other_columns`.
         """
         reports = self._crawl(crawl).results().reports
-        is_an_issue = table in reports.facts and table not in reports.tables
-        whole = reports.findings(table) if is_an_issue else reports.table(table)
+        whole = _named_rows(reports, table)
         typed = {name: str(it) for name, it in (filters or {}).items()}
         first = whole.only(PAGE_COLUMNS) if table == "pages" else whole
         shown = columns or list(dict.fromkeys([*first.columns, *whole.only(typed).columns]))
@@ -219,6 +223,13 @@ class Tools:
         selection = Selection(list(whole.columns), filters=typed)
         found = select(whole, selection, urls.origin(summary["new"]["root"] or "http://site/"))[0]
         return _page(found, offset, limit, {"crawl": chosen.name, **about})
+
+
+def _named_rows(reports: Reports, name: str) -> Table:
+    if ticket := re.fullmatch(r"ticket\W*(\d{1,9})", name):
+        return reports.ticket_findings(int(ticket[1]))
+    is_an_issue = name in reports.facts and name not in reports.tables
+    return reports.findings(name) if is_an_issue else reports.table(name)
 
 
 def _links(results: Results, url: str, which: str) -> Table:

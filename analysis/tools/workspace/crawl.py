@@ -33,10 +33,18 @@ class Crawl:
     @property
     def options(self) -> dict[str, str]:
         """Those that the command was given, or else those of the crawl's last reports."""
-        options = dict(self._given or last_options(self.path))
+        options = dict(self._given or last_options(self.path)[0])
         if (accepted := self.path.with_name(ACCEPTED)).is_file():
             options.setdefault("ignore", str(accepted))
         return options
+
+    @property
+    def notes(self) -> list[str]:
+        """Why its figures may differ from those of its CSV files."""
+        gone = [] if self._given else last_options(self.path)[1]
+        return [
+            f"The last analysis read {it}, which is gone. This one does without." for it in gone
+        ]
 
     def _state(self) -> tuple[Any, ...]:
         """What the results depend on, the crawl file first. It is quick to work out."""

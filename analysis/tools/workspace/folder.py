@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from analysis.model.options import AnalysisOptions
 from analysis.tools.workspace.crawl import Crawl
 from analysis.tools.workspace.tasks import Tasks
-from crawlgraph.core.declarations import as_text, parse_options
+from crawlgraph.core.declarations import as_text, nearest, parse_options
 from crawlgraph.core.files import digest_of, file_errors
 from crawlgraph.errors import CrawlgraphError, OptionError
 from crawlgraph.store.file import is_being_written
@@ -92,7 +92,8 @@ class Workspace:
     def crawl(self, name: str) -> Crawl:
         """Return the crawl of this name. Only the last few keep their results in memory."""
         if not self._may_be_named(self.root / name):
-            raise OptionError(f"There is no crawl {name!r} in this folder.")
+            names = list(map(self.name_of, self._files()))
+            raise OptionError(f"There is no crawl {name!r}. {nearest(name, names) * bool(names)}")
         crawl = self._at(self.root / name)
         self._recent[crawl] = self._recent.pop(crawl, None)
         for unused in list(self._recent)[:-_OPEN_AT_ONCE]:
@@ -100,11 +101,24 @@ class Workspace:
             del self._recent[unused]
         return crawl
 
+    def _files(self) -> list[Path]:
+        found = [self.file or self.root, *(it for each in _PATTERNS for it in self.root.glob(each))]
+        return sorted({it.resolve() for it in found if self._may_be_named(it)})
+
+    def problems(self) -> list[str]:
+        """Return why each file that the listing lacks cannot be read."""
+        found = []
+        for path in self._files():
+            try:
+                metadata_of(path)
+            except CrawlgraphError as error:
+                found.append(str(error))
+        return found
+
     def listing(self) -> list[Listed]:
         """Return the crawls down to three folders deep, the newest first."""
-        found = [self.file or self.root, *(it for each in _PATTERNS for it in self.root.glob(each))]
         listed = []
-        for path, metadata in by_date({it.resolve() for it in found if self._may_be_named(it)}):
+        for path, metadata in by_date(self._files()):
             crawl, headline = self._at(path), None
             state = "finished" if metadata.finished else "stopped"
             if is_being_written(path):

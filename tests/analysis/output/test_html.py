@@ -167,7 +167,8 @@ def test_urls_in_other_scripts_are_readable_and_turn_no_sentence_round(browser, 
 def test_terms_figures_and_issues_are_explained(browser, blog):
     with opened(browser, blog) as tab:
         assert "A canonical is a line in a page's source" in tab.locator(".terms").inner_text()
-        assert not re.search(r"\.\d+% of rank|\.csv|of /\.", tab.locator(".top").inner_text())
+        assert not re.search(r"\.\d+% of rank|of /\.", tab.locator(".top").inner_text())
+        assert ".csv" not in tab.locator("main").text_content()
         assert column(findings(tab, "thin_page"), "Own words") == ["16"]
         title = tab.locator("#canonical_outside summary b").inner_text()
         assert title == "Canonicals that name another site"

@@ -96,6 +96,13 @@ def test_an_assistant_gets_what_the_csv_files_say(folder):
         dead = await call("rows", table="broken_link", columns=["target"], limit=1)
         assert dead["rows"] == [{"target": f"{ORIGIN}/p/3"}]
 
+        number = fixes.query("issue == 'broken_link'").iloc[0]
+        assert (
+            (await call("rows", table=f"ticket {number['fix']}"))["total"]
+            >= number["pages_affected"]
+            > 1
+        )
+
         one = await call("url", url="/p/4", limit=100)
         assert len({it["source"] for it in one["rows"]}) == one["figures"]["inlinks"] > 1
         assert ORDER in [it["anchor"] for it in one["rows"]]
@@ -117,6 +124,10 @@ def test_pages_of_long_rows_are_bounded_and_leave_none_out(folder):
         assert len(sizes) > 3
         assert "less than or equal to 100" in await call("rows", table="pages", limit=101)
         assert "Did you mean 'pagerank'?" in await call("rows", table="pages", sort="page_rank")
+        assert "Did you mean 'filters'?" in await call(
+            "rows", table="pages", filter={"status": 404}
+        )
+        assert "not checked" in await call("rows", table="broken_outside_link")
         assert "untrusted_site_data" in await call("url", url="/p/4444")
 
     talk(folder / "new.db", conversation)

@@ -30,6 +30,8 @@ ROWS = st.fixed_dictionaries(
 FILTERS = {
     ("depth", ">2"): lambda it: it in (3, 4),
     ("depth", "!1..2"): lambda it: it not in (1, 2),
+    ("depth", "1,3"): lambda it: it in (1, 3),
+    ("depth", "0 | >3"): lambda it: it in (0, 4),
     ("depth", "="): lambda it: it is None,
     ("indexable", "No"): lambda it: it is False,
     ("title", "ч"): lambda it: "ч" in (it or "").lower(),
@@ -72,7 +74,14 @@ def test_a_view_is_what_a_plain_loop_finds(rows, filters, words, sort, most):
 
 @pytest.mark.parametrize(
     ("typed", "found"),
-    [(">0.5%", [0.01, 1200]), ("<= .005", [0.005]), ("1,200", [1200]), ("1e-2..1", [0.01])],
+    [
+        (">0.5%", [0.01, 1200]),
+        ("<= .005", [0.005]),
+        ("1,200", [1200]),
+        ("0.5%", [0.005]),
+        ("0.014", []),
+        ("1e-2..1", [0.01]),
+    ],
 )
 def test_numbers_are_typed_as_they_are_shown(typed, found):
     table = Table.of(pl.DataFrame({"n": [0.005, 0.01, 1200.0, None]}))
@@ -82,4 +91,4 @@ def test_numbers_are_typed_as_they_are_shown(typed, found):
 @pytest.mark.parametrize("typed", ["0,5", "many", ">", "1..", "nan"])
 def test_what_is_no_number_is_refused(typed):
     with pytest.raises(OptionError, match="The filter on n must be a number"):
-        select(Table.of(pl.DataFrame({"n": [1]})), Selection(["n"], filters={"n": typed}), "")
+        select(Table.of(pl.DataFrame({"n": [0.5]})), Selection(["n"], filters={"n": typed}), "")

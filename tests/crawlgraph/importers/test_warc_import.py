@@ -1,6 +1,7 @@
 import gzip
 import io
 import random
+import re
 import zlib
 
 import pytest
@@ -80,7 +81,9 @@ def test_an_archive_gives_the_reports_of_a_live_crawl(serve, crawl, imported, tm
     } == {url: (live.outcome(url), row["found_by"]) for url, row in live.urls.items()}
     theirs, ours = live.reports(tmp_path / "live"), archived.reports(tmp_path / "archived")
     for report in set(theirs) - {"summary.json", "summary.md", "pages.csv"}:
-        assert ours[report] == theirs[report], report
+        # What report.html packs includes pages.csv.
+        one, other = (re.sub('id="pack">[^<]*', "", it[report]) for it in (ours, theirs))
+        assert one == other, report
     for name in ("click_depth", "pagerank", "inlinks", "word_count"):
         assert archived.column("pages", name) == live.column("pages", name)
 

@@ -3,17 +3,15 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from analysis.model.wording import as_markdown
 from analysis.output.explorer.request import Answer, Download, Page, Request
 from analysis.output.explorer.table_view import TableView
 from analysis.output.html.overview import ONLY_IN_THE_CSV, PAGE_COLUMNS, SECTION_COLUMNS, Overview
-from analysis.output.tickets import ShownFix, beside_its_urls, shown_fix
+from analysis.output.ticket_markdown import ticket_markdown
+from analysis.output.tickets import beside_its_urls, shown_fix
 from analysis.results.store import FILE_OPTIONS
-from analysis.results.table import Table
 from analysis.tools.simulate.plan import EFFECTS
 
 _TICKETS_OF_A_PAGE = 50
-_URLS_IN_MARKDOWN = 50
 _FIRST_COLUMNS = {
     "pages": PAGE_COLUMNS,
     "segments": SECTION_COLUMNS,
@@ -71,32 +69,13 @@ def ticket(request: Request) -> Answer:
         "issue": reports.issues[row["issue"]],
         "is_last": number == reports.table("fixes").height,
         "can_be_tried": row["action"] in EFFECTS,
-        "markdown": _markdown(fix, urls),
+        "markdown": ticket_markdown(fix, urls, reports.ticket_pages(number)),
         "tabs": {name: it.height for name, it in tabs.items()},
         "tab": tab,
     }
-    labels = Overview(reports).labels(row["issue"])
+    labels = Overview(reports).ticket_labels(fix)
     view = TableView(request, f"ticket-{number}", tabs[tab], labels=labels)
     return view.on(Page("ticket.html", f"Ticket {number}", "tickets", values))
-
-
-def _markdown(ticket: ShownFix, urls: Table) -> str:
-    about = ", ".join(filter(None, [f"{ticket.priority.capitalize()} priority", ticket.stake]))
-    listed = [
-        f"- <{url}>" + (f" → <{better}>" if better else "")
-        for url, better in urls.slice(0, _URLS_IN_MARKDOWN).frame().iter_rows()
-    ]
-    if urls.height > len(listed):
-        listed.append(f"- and {urls.height - len(listed):,} more, in fix_urls.csv")
-    parts = [
-        f"## {as_markdown(ticket.title)}",
-        f"{about}.",
-        f"**What to do.** {as_markdown(ticket.edit)}",
-        f"**Why it matters.** {as_markdown(ticket.why)}",
-        f"**Done when.** {as_markdown(ticket.check)}",
-        "\n".join(listed),
-    ]
-    return "\n\n".join(parts) + "\n"
 
 
 def tables(request: Request) -> Page:

@@ -1,5 +1,6 @@
 """The crawls of the folder, and one while it runs."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -10,6 +11,16 @@ from crawlgraph.core.items import Reason
 from crawlgraph.errors import OptionError
 from crawlgraph.store.file import is_being_written
 from crawlgraph.store.snapshot import Snapshot
+
+_LABELS = {
+    "start": "The site's address",
+    "label": "Name of this crawl",
+    "max_pages": "Most URLs to request",
+    "exclude": "Skip URLs that contain",
+    "concurrency": "Requests at once",
+    "delay": "Seconds between requests",
+    "auth": "HTTP login",
+}
 
 
 def home(request: Request) -> Answer:
@@ -25,18 +36,21 @@ def listing(request: Request, error: str | None = None) -> Page:
     for it in request.workspace.listing():
         sites[site_name(it.site)].append(it)
     typed = {it: "" if it == "auth" else request[it] for it in MAIN_OPTIONS}
-    values = {"sites": sites, "typed": typed, "error": error}
+    values = {"sites": sites, "typed": typed, "error": error, "labels": _LABELS}
     return Page("crawls.html", "Crawls", "", values, 400 if error else 200)
 
 
 def start(request: Request) -> Answer:
     """Begin a crawl, or show the form again with what is wrong."""
+    typed = {**request.query, "max_pages": re.sub(r"[,. ](?=\d{3}\b)", "", request["max_pages"])}
     try:
         if not request["start"].strip():
             raise OptionError("Say which site to crawl, as in example.com.")
-        return GoTo(request.to("progress", crawl=request.runs.start(request.query)))
+        return GoTo(request.to("progress", crawl=request.runs.start(typed)))
     except OptionError as error:
-        return listing(request, str(error))
+        return listing(
+            request, re.sub(r"^Option (\w+)", lambda it: _LABELS.get(it[1], it[0]), str(error))
+        )
 
 
 def is_running(request: Request) -> bool:

@@ -1,5 +1,6 @@
 """All that is known of one URL."""
 
+import re
 from collections import Counter
 from sqlite3 import Row
 from typing import Any, NamedTuple
@@ -30,9 +31,19 @@ class Finding(NamedTuple):
 
 def find(request: Request) -> Answer:
     """Go to the URL that was typed, or else search the pages for those words."""
-    if found := request.results.find(typed := request["q"].strip()):
+    typed = request["q"].strip()
+    if found := next(filter(None, map(request.results.find, _spellings(typed))), None):
         return GoTo(request.to("url", u=found))
     return GoTo(request.to("table", name="pages", q=typed))
+
+
+def _spellings(typed: str) -> list[str]:
+    """As typed; else under the other scheme, without its query, or with another last slash."""
+    schemeless = re.sub("^https?://", "", typed)
+    path = re.split("[?#]", schemeless)[0]
+    return (
+        [typed, schemeless, path, path.removesuffix("/"), f"{path}/"] if "/" in typed else [typed]
+    )
 
 
 def url(request: Request) -> Answer:

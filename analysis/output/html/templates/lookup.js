@@ -4,7 +4,7 @@
 const lookup = document.getElementById("lookup");
 
 function rowsAbout(table, code) {
-  const columns = table.columns.filter((it) => it.style === "url");
+  const columns = table.about.map((it) => table.columns[it]).filter((it) => it.style === "url");
   return Array.from(table.columns[0]?.codes.keys() ?? []).filter((row) => columns.some((it) => it.codes[row] === code));
 }
 

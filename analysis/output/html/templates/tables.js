@@ -35,7 +35,8 @@ function cellContent(pack, column, row) {
 
 // A URL may be pasted whole, and with its percent codes.
 function spellings(pack, word) {
-  const path = word.replace(`${pack.origin}/`, "/");
+  const [before, ...after] = pack.origin ? word.split(`${new URL(pack.origin).host}/`) : [word];
+  const path = after.length ? `/${after[0]}` : before;
   const letters = (codes) => new TextDecoder().decode(Uint8Array.from(codes.match(/\w\w/g), (it) => parseInt(it, 16)));
   return [word, path, path.replace(/(%[89a-f][0-9a-f])+/gi, letters)].map((it) => it.toLowerCase());
 }

@@ -1,6 +1,7 @@
 """A crawl that the explorer starts is the ordinary one."""
 
 import base64
+import signal
 import socket
 import time
 from urllib.parse import parse_qs, urlsplit
@@ -57,9 +58,11 @@ def test_a_budget_can_be_lifted_afterwards(serve, tmp_path):
         )
 
 
-def test_ending_the_explorer_saves_its_crawl_and_leaves_no_process(serve, tmp_path):
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGHUP])
+def test_ending_the_explorer_saves_its_crawl_and_leaves_no_process(serve, tmp_path, how):
     with exploring(tmp_path, MARK=str(tmp_path)) as explorer:
         name = under_way(explorer, serve(tree(500)))
+        explorer.stop(how)
     assert f"Stopped {name}" in explorer.log
     with exploring(tmp_path, MARK=str(tmp_path)) as explorer:
         assert explorer.get("progress", crawl=name).texts("main button") == ["Resume"]
@@ -76,7 +79,7 @@ def test_ending_the_explorer_saves_its_crawl_and_leaves_no_process(serve, tmp_pa
     [
         ({"start": " "}, "Say which site to crawl"),
         ({"start": "ftp://127.0.0.1/"}, "must be an http or https URL"),
-        ({"max_pages": "ten"}, "must be a whole number"),
+        ({"max_pages": "ten"}, "Most URLs to request must be a whole number"),
         ({"exclude": "("}, "must be a regular expression"),
         ({"db": "../elsewhere.db", "report": "../elsewhere"}, "refused"),
     ],

@@ -140,6 +140,7 @@ def test_every_link_leads_to_a_page_with_something_on_it(explorer):
         ("ticket", {"n": "999"}, 400, "There is no ticket 999"),
         ("issue", {"name": "orfan"}, 400, "Did you mean 'orphan'?"),
         ("issue", {"name": "zero_price"}, 200, "no such finding"),
+        ("issue", {"name": "broken_outside_link"}, 400, "takes a crawl with --check-external"),
         ("url", {"u": "/no-such-page"}, 404, "The crawl met no link"),
         ("simulate", {"action": "noindex", "source": "/nope"}, 400, "Edit 1: "),
         ("compare", {"old": "nope.db"}, 400, "There is no crawl 'nope.db'"),
@@ -176,7 +177,32 @@ def test_old_damaged_and_empty_files_are_shown_or_explained(tmp_path):
     stored({"/": status(500)}, tmp_path / "empty.db")
     with exploring(tmp_path, ".") as explorer:
         assert "cut.db is damaged" in explorer.get("overview", crawl="cut.db").texts("main")[0]
+        assert "cut.db is damaged" in explorer.get("crawls").texts("main > .count")[0]
         for name in ("old.db", "empty.db"):
             for view in ("overview", "tickets", "issues", "tree", "tables", "crawls"):
                 assert explorer.get(view, crawl=name).status == 200
             assert explorer.get("find", crawl=name, q="/").texts("h1") == ["/"]
+
+
+def test_the_other_url_of_a_ticket_is_labelled_for_what_it_is(get, folder):
+    fix = csv(folder, "fixes").query("action == 'link-orphan'").dropna(subset="replacement").iloc[0]
+    ticket = get("ticket", n=fix["fix"], tab="urls")
+    assert list(ticket.rows[0]) == ["URL", "Link to it from"]
+    assert f"(link to it from: <{fix['replacement']}>)" in ticket.texts("textarea")[0]
+
+
+def test_a_url_is_found_however_it_is_pasted(tmp_path):
+    stored({"/": page("/about", "/tea/"), "/about": page(), "/tea/": page()}, tmp_path / "site.db")
+    with exploring(tmp_path, ".") as explorer:
+        for typed in ("/about/", "https://site.test/about", "site.test/about?utm_source=x#top"):
+            assert explorer.get("find", crawl="site.db", q=typed).texts("h1") == ["/about"]
+        assert explorer.get("find", crawl="site.db", q="/tea").texts("h1") == ["/tea/"]
+
+
+def test_a_traffic_file_that_is_gone_is_named(tmp_path, cli):
+    stored({"/": page()}, tmp_path / "site.db")
+    (tmp_path / "gsc.csv").write_text("Page,Clicks\n/,90\n")
+    cli("analyze", "site.db", "--traffic", "gsc.csv")
+    (tmp_path / "gsc.csv").unlink()
+    with exploring(tmp_path, "site.db") as explorer:
+        assert "gsc.csv, which is gone" in explorer.get("").texts(".note")[0]

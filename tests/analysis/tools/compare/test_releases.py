@@ -4,6 +4,7 @@ import csv
 import json
 
 import pytest
+from parsel import Selector
 
 from analysis import compare
 from analysis.model.columns import as_dicts
@@ -167,7 +168,13 @@ def test_lost_titles_are_unsafe_whatever_else_was_gained(crawl, cli, tmp_path):
     ]
     summary = json.loads((tmp_path / "out/changes.json").read_text())
     assert (summary["verdict"], summary["reasons"]) == ("unsafe", [lines[1][2:]])
-    assert lines[1][2:] in (tmp_path / "out/changes.html").read_text()
+    assert (
+        lines[1][2:]
+        == Selector((tmp_path / "out/changes.html").read_text())
+        .css(".verdict li")
+        .xpath("string()")
+        .get()
+    )
 
 
 def test_a_new_post_is_safe_and_a_lost_section_is_not(crawl):

@@ -1,8 +1,8 @@
 import csv
-import json
-import re
 
+import pandas as pd
 import pytest
+from parsel import Selector
 
 from analysis.tools.depth.options import DepthOptions
 from analysis.tools.depth.tables import depth_analysis
@@ -126,21 +126,18 @@ def test_a_crawl_file_counts_its_fetched_urls_under_its_own_label(archives, craw
     assert "neither a WARC nor a crawl file" in cli("depth", "out/depth.csv", exits=1).stderr
 
 
-def chart(folder, name):
-    figures = re.search(r'id="figures">(.*?)</script>', (folder / "depth.html").read_text())
-    return json.loads(figures[1])[name]["data"]
-
-
 def test_two_archives_of_one_day_stand_side_by_side(cli, tmp_path):
     for name, count in (("a.warc", 2), ("b.warc", 3)):
         write_warc(tmp_path / name, {f"/{it}": "<p>" for it in range(count)})
     cli("depth", "a.warc", "b.warc")
-    one, other = chart(tmp_path / "depth", "bubbles")
-    assert [(it["name"], it["marker"]["size"]) for it in (one, other)] == [
-        ("a.warc", [2]),
-        ("b.warc", [3]),
-    ]
-    assert one["x"] < other["x"]
+    chart = Selector((tmp_path / "depth/depth.html").read_text()).css("figure")[0]
+    one, other = chart.css("circle")
+    assert chart.css(".legend bdi::text").getall() == ["a.warc", "b.warc"]
+    said = [it.css("title::text").get().partition(" at ")[0] for it in (one, other)]
+    assert said == ["2 records", "3 records"]
+    assert float(one.attrib["cx"][:-1]) < float(other.attrib["cx"][:-1])
+    day = pd.Timestamp(pd.read_csv(tmp_path / "depth/depth.csv")["date"][0])
+    assert chart.css("text[text-anchor]::text").getall() == [f"{day.day} {day:%b %Y}"]
 
 
 def test_the_page_says_what_is_cut_off_and_what_is_filtered(archives, crawl, cli, tmp_path):

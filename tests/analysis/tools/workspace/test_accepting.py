@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis import compare
+from analysis import analyze, compare
 from analysis.results.ignore import read_rules
 from analysis.tools.workspace.accepting import accept, take_back
 from crawlgraph.core import urls
 from crawlgraph.errors import OptionError
 from tests.rig.files import ORIGIN, stored
-from tests.rig.sites import page, status
+from tests.rig.sites import a, page, status
 
 FILES = [
     None,
@@ -60,6 +60,25 @@ def test_one_broken_fragment_of_a_page_is_accepted_alone(tmp_path):
 def test_what_is_accepted_on_one_host_is_no_change_on_its_staging_copy(crawl, tmp_path):
     live, staging = (crawl({"/": page("/gone"), "/gone": status(404)}) for _ in range(2))
     for site in (live, staging):
-        accept(file := tmp_path / f"{site.db.stem}.txt", "broken_link", f"{site.origin}/gone")
+        accept(file := tmp_path / f"{site.db.stem}.txt", "broken_link", f"to:{site.origin}/gone")
         with compare(live.db, staging.db, ignore=file) as comparison:
             assert comparison.changes.empty
+
+
+def test_a_rows_pattern_accepts_no_other_url_and_no_other_end(tmp_path):
+    def nofollow(href):
+        return page(a(href, rel="nofollow"))
+
+    routes = {
+        "/": page("/a", "/b", "/c", "/x*", "/xy"),
+        "/a": page(),
+        "/b": nofollow("/c"),
+        "/c": nofollow("/a"),
+    }
+    site = stored(routes | {"/x*": status(404), "/xy": status(404)}, tmp_path / "site.db")
+    with analyze(site.db) as audit:
+        facts = audit.reports().facts
+    for issue, path in (("nofollow_link", "/c"), ("broken_link", "/x*")):
+        accept(file := tmp_path / "accepted.txt", issue, facts[issue].pattern_for(ORIGIN + path))
+    assert [it["target"] for it in site.report("link_issues", ignore=file)] == ["/a"]
+    assert [it["target"] for it in site.report("broken_links", ignore=file)] == ["/xy"]
