@@ -61,9 +61,9 @@ def plot(series: Mapping[str, Sequence[Point]], is_joined: bool, top: float = 0)
         return round(92 - 84 * value / levels[-1], 2)
 
     dates: list[tuple[float, str]] = []
-    for time in sorted({it.date or it.time for it in points}):
+    for time in sorted({it.date or it.time for it in points}, reverse=True):
         label = f"{time.day} {time:%b %Y}"
-        if not dates or (left(time) - dates[-1][0] >= 100 / _MOST_DATES and label != dates[-1][1]):
+        if not dates or (dates[-1][0] - left(time) >= 100 / _MOST_DATES and label != dates[-1][1]):
             dates.append((left(time), label))
     placed = {
         name: [(left(it.time), below(it.value), it) for it in each] for name, each in series.items()

@@ -78,4 +78,6 @@ if (lookup) {
   addEventListener("hashchange", followAddress);
   lookup.onclose = () => location.hash.startsWith("#page=") && !lookup.open && (location.hash = "closed");
   followAddress();
+  // The tables grow as they are drawn, and push a section that the address names out of sight.
+  unpacked.then(() => document.getElementById(location.hash.slice(1))?.scrollIntoView());
 }

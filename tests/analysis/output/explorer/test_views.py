@@ -47,7 +47,7 @@ def test_it_shows_stored_results_at_once_with_the_options_of_the_last_analysis(e
     summary = json.loads((folder / "shop/summary.json").read_text())
     assert overview.status == 200
     assert overview.texts(".heading code") == ["--damping 0.7 --traffic gsc.csv"]
-    assert overview.texts(".score text")[0] == str(summary["health_score"])
+    assert overview.texts(".ring b")[0] == str(summary["health_score"])
     tiles = [it.split()[0] for it in overview.texts(".tile dd")]
     named = "pages", "links", "average_depth", "broken_urls", "orphans", "duplicate_groups"
     assert [float(it.replace(",", "")) for it in tiles] == [round(summary[it], 1) for it in named]
