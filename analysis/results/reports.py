@@ -124,6 +124,13 @@ class Reports:
             raise OptionError(f"There is no ticket {number}: this audit has {fixes.height:,}.")
         return fixes.slice(number - 1, 1).frame().row(0, named=True)
 
+    def tickets_naming(self, url: str) -> list[dict[str, Any]]:
+        """Return the rows of fixes.csv that have this URL as their target or among their URLs."""
+        fixes, listed = self.table("fixes"), self.table("fix_urls")
+        numbers = listed.where(listed["url"] == url)["fix"].implode()
+        is_target = fixes["target"].cast(pl.String) == url
+        return fixes.where(is_target | fixes["fix"].is_in(numbers)).frame().to_dicts()
+
     def ticket_urls(self, number: int) -> Table:
         """Return a ticket's rows of fix_urls.csv."""
         start, end = (self._ticket_of_url.search_sorted(it) for it in (number, number + 1))

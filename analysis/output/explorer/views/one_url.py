@@ -70,8 +70,11 @@ def url(request: Request) -> Answer:
         "findings": _findings(request, found, own, resource),
         "tabs": {name: it.height for name, it in tabs.items()},
         "tab": tab,
-        **(_in_the_graph(request, own, tabs) if own else {"tickets": []}),
     }
+    if own:
+        values |= _in_the_graph(request, own, tabs)
+    else:
+        values["tickets"] = request.reports.tickets_naming(found)
     view = TableView(request, tab, tabs[tab])
     return view.on(Page("url.html", request.display.name(found), "pages", values))
 

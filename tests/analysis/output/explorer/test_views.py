@@ -12,7 +12,7 @@ import pytest
 from tests.rig.explorer import exploring
 from tests.rig.files import stored
 from tests.rig.runner import ROOT, cli_command, run
-from tests.rig.sites import page, status
+from tests.rig.sites import file, page, status
 
 
 @pytest.fixture(scope="module")
@@ -206,3 +206,14 @@ def test_a_traffic_file_that_is_gone_is_named(tmp_path, cli):
     (tmp_path / "gsc.csv").unlink()
     with exploring(tmp_path, "site.db") as explorer:
         assert "gsc.csv, which is gone" in explorer.get("").texts(".note")[0]
+
+
+def test_a_file_shows_the_ticket_that_mends_it(tmp_path, crawl):
+    images = '<img src="/gone.png" alt="A"><img src="/fine.png" alt="B">'
+    crawl({"/": page(body=images), "/fine.png": file()}, db=tmp_path / "site.db")
+    with exploring(tmp_path, "site.db") as explorer:
+        gone, fine = (
+            explorer.get("url", crawl="site.db", u=it) for it in ("/gone.png", "/fine.png")
+        )
+    assert "gone.png" in gone.texts(".lines a[href^='./ticket?']")[0]
+    assert (fine.status, fine.texts(".lines a[href^='./ticket?']")) == (200, [])
