@@ -73,9 +73,9 @@ def test_each_figure_of_the_overview_leads_to_so_many_rows(explorer, get):
 def test_each_table_downloads_as_its_csv_file(get, folder):
     files = list(folder.glob("shop/*.csv"))
     assert len(files) > 30
-    for file in files:
-        columns = list(csv(folder, file.stem))
-        assert get("table", name=file.stem, c=columns, download="csv").body == file.read_bytes()
+    for path in files:
+        columns = list(csv(folder, path.stem))
+        assert get("table", name=path.stem, c=columns, download="csv").body == path.read_bytes()
 
 
 def test_a_view_and_its_download_have_the_rows_that_pandas_finds(get, folder):
