@@ -67,9 +67,13 @@ def _run(sender: Connection, work: Callable[..., Any], arguments: Any) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # This way, drafts are removed.
     logging.disable(logging.WARNING)
     try:
-        sender.send(work(*arguments))
+        outcome = work(*arguments)
     except CrawlgraphError as error:
-        sender.send(error)
+        outcome = error
+    finally:
+        # An exit raised while Python shuts down would print a traceback.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    sender.send(outcome)
 
 
 class Tasks:
