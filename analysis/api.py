@@ -36,7 +36,4 @@ class Comparison(comparison.Comparison):
 
     def write(self, folder: str | Path) -> None:
         """Write the four tables, both summaries and changes.html into the folder."""
-        tables = {
-            name: getattr(self, name) for name in ("changes", "link_changes", "causes", "tickets")
-        }
-        write_changes(Path(folder), self.new.graph.metadata, tables, self.summary)
+        write_changes(Path(folder), self.new.graph.metadata, self.all_tables(), self.summary)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from crawlgraph.core.declarations import Option, declared
+from crawlgraph.core.declarations import Option, declared, flag_name
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -52,7 +52,7 @@ def flags(options: type[Any], *without: str) -> Callable[[F], F]:
                 shape: dict[str, Any] = {"metavar": option.metavar, "multiple": True}
                 if option.is_flag:
                     shape = {"is_flag": True, "default": None}
-                flag = f"--{name.replace('_', '-')}"
+                flag = flag_name(name)
                 command = click.option(flag, help=describe(name, option), **shape)(command)
         return command
 

@@ -80,8 +80,8 @@ def _join(graph: Graph, path: Path, traffic: Traffic, result: JoinedTraffic) -> 
     measure = min(traffic.counts, key=MEASURES.index)
     counts = traffic.counts[measure]
     matched = {href for href, known in number.items() if known != NONE}
-    origins = {graph.origin if it in site else urls.origin(it) for it in _whole_urls(hrefs)}
-    is_of_this_site = bool(origins & {graph.origin, live_origin(graph)})
+    own_origins = graph.origin, live_origin(graph)
+    is_of_this_site = any(it in site or urls.origin(it) in own_origins for it in _whole_urls(hrefs))
     result.files.append(
         {
             "file": path.name,

@@ -11,6 +11,7 @@ from analysis.fixes.suggestions import table as suggestions
 from analysis.model.graph import Graph, cached
 from analysis.model.issues import Issue, Report, Trait
 from analysis.results.reports import IssueFacts
+from crawlgraph.core.declarations import flag_name
 from crawlgraph.store.links import Mask
 
 _MODULES = [
@@ -52,7 +53,7 @@ def _lacks(graph: Graph, issue: Issue) -> str | None:
     if Trait.FROM_TRAFFIC in issue.traits and not graph.options.traffic:
         return "an analysis with --traffic"
     if issue.option and not getattr(graph.crawl_options, issue.option):
-        return f"a crawl with --{issue.option.replace('_', '-')}"
+        return f"a crawl with {flag_name(issue.option)}"
     need = issue.unmet_need(graph)
     return f"a crawl that has {need.words}" if need else None
 

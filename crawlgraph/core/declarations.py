@@ -57,6 +57,22 @@ def as_text(given: Mapping[str, object]) -> dict[str, str]:
     return {name: "\n".join(map(str, values)) for name, values in lines.items() if values}
 
 
+def flag_name(name: str) -> str:
+    """Return an option's name as a command line spells it, such as `--max-pages`."""
+    return f"--{name.replace('_', '-')}"
+
+
+def as_flags(known: Mapping[str, Option], typed: Mapping[str, str]) -> list[str]:
+    """Return the words of a command line that gives these options."""
+    words = []
+    for name, value in typed.items():
+        if not known[name].is_flag:
+            words += [f"{flag_name(name)}={line}" for line in value.splitlines()]
+        elif known[name].parse(value):
+            words.append(flag_name(name))
+    return words
+
+
 def parse_options(options: type[T], given: Mapping[str, object]) -> T:
     """Build the dataclass `options`, refusing unknown names and ill-typed values."""
     known = declared(options)

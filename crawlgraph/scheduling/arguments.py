@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from crawlgraph.core.declarations import as_text, declared, parse_options
+from crawlgraph.core.declarations import as_flags, as_text, declared, parse_options
 from crawlgraph.core.options import CrawlOptions, gather, without_secrets
 from crawlgraph.core.redis_url import split_password
 from crawlgraph.crawl.open_crawl import read_named_files
@@ -53,14 +53,13 @@ def crontab_line(when: str, command: Sequence[str], typed: Mapping[str, str]) ->
     """Return the line that runs the command with these options at the times that `when` gives."""
     if "db" in typed:
         raise OptionError("A finished crawl is never overwritten, so leave --db out with --cron.")
-    options, words = declared(CrawlOptions), list(command)
-    for name, value in typed.items():
-        flag = f"--{name.replace('_', '-')}"
-        if options[name].is_flag:
-            words.append(flag)
-        elif name != "start" and (name, value) != ("report", "true"):
-            words += [f"{flag}={line}" for line in value.splitlines()]
-    return " ".join([_checked(when), *map(_quoted, [*words, typed["start"].strip()])])
+    options = {
+        name: value
+        for name, value in typed.items()
+        if name != "start" and (name, value) != ("report", "true")
+    }
+    words = [*command, *as_flags(declared(CrawlOptions), options), typed["start"].strip()]
+    return " ".join([_checked(when), *map(_quoted, words)])
 
 
 def _quoted(word: str) -> str:

@@ -18,9 +18,9 @@ class Guard:
         self._hosts = {f"{it}:{port}".removesuffix(":80") for it in THIS_MACHINE}
         self._origin = f"http://127.0.0.1:{port}"
         self.secret = secrets.token_urlsafe(18)
-        self._ticket: str | None = secrets.token_urlsafe(18)
+        self._one_use_secret: str | None = secrets.token_urlsafe(18)
         self.address = f"{self._origin}/{self.secret}/"
-        self.address_for_one_use = f"{self._origin}/{self._ticket}/"
+        self.address_for_one_use = f"{self._origin}/{self._one_use_secret}/"
         """For starting a browser, whose command line other users can read."""
 
     def check(self, request: web.Request) -> None:
@@ -32,8 +32,8 @@ class Guard:
                 text="The explorer answers only its own pages, on this machine."
             )
         given = request.raw_path[1:].partition("/")[0].encode(errors="replace")
-        if self._ticket and secrets.compare_digest(given, self._ticket.encode()):
-            self._ticket = None
+        if self._one_use_secret and secrets.compare_digest(given, self._one_use_secret.encode()):
+            self._one_use_secret = None
             raise web.HTTPSeeOther(self.address)
         if not secrets.compare_digest(given, self.secret.encode()):
             raise web.HTTPForbidden(

@@ -1,6 +1,7 @@
 """What the report and the explorer both show first of an audit."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
 
 from analysis.model.glossary import explanations
@@ -85,7 +86,7 @@ class Overview:
         rows = self._reports.table("fixes").slice(start, count).frame().iter_rows(named=True)
         return [beside_its_urls(shown_fix(self.summary, it)) for it in rows]
 
-    @property
+    @cached_property
     def terms(self) -> list[str]:
         """A sentence on each term of the trade in the first tickets."""
         return explanations(" ".join(f"{it.title} {it.edit} {it.stake}" for it in self.tickets()))

@@ -61,6 +61,10 @@ def _only(values: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
     return {it: values.get(it) for it in names}
 
 
+def _as_typed(filters: Filters) -> dict[str, str]:
+    return {name: str(it) for name, it in (filters or {}).items()}
+
+
 class Tools:
     """They read the crawls of one workspace."""
 
@@ -141,7 +145,7 @@ class Tools:
         """
         reports = self._crawl(crawl).results().reports
         whole = _named_rows(reports, table)
-        typed = {name: str(it) for name, it in (filters or {}).items()}
+        typed = _as_typed(filters)
         first = whole.only(PAGE_COLUMNS) if table == "pages" else whole
         shown = columns or list(dict.fromkeys([*first.columns, *whole.only(typed).columns]))
         selection = Selection(shown, search, typed, sort)
@@ -216,11 +220,8 @@ class Tools:
             it: _only(summary[it], ("root", "started", *_OF_A_LISTED_CRAWL))
             for it in ("old", "new")
         }
-        whole, typed = (
-            Table.of(tables[table]),
-            {name: str(it) for name, it in (filters or {}).items()},
-        )
-        selection = Selection(list(whole.columns), filters=typed)
+        whole = Table.of(tables[table])
+        selection = Selection(list(whole.columns), filters=_as_typed(filters))
         found = select(whole, selection, urls.origin(summary["new"]["root"] or "http://site/"))[0]
         return _page(found, offset, limit, {"crawl": chosen.name, **about})
 

@@ -89,6 +89,10 @@ class Comparison:
     def tickets(self) -> pd.DataFrame:
         return ticket_table(self.old, with_status(self._sides[0], self._findings[0]))
 
+    def all_tables(self) -> dict[str, pd.DataFrame]:
+        """Return every table, by the name of its CSV file."""
+        return {it: getattr(self, it) for it in ("changes", "causes", "link_changes", "tickets")}
+
     @cached_property
     def summary(self) -> dict[str, Any]:
         counts = self.changes.groupby(["change", "certainty"]).size().unstack(fill_value=0)

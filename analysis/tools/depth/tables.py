@@ -11,7 +11,7 @@ import pandas as pd
 
 from analysis.tools.depth.options import MEDIA_TYPES, DepthOptions
 from analysis.tools.depth.sources import Source, place, read_sources, records
-from crawlgraph.core.declarations import declared, nearest
+from crawlgraph.core.declarations import declared, flag_name, nearest
 from crawlgraph.errors import OptionError
 
 
@@ -64,7 +64,7 @@ def depth_analysis(paths: Sequence[Path], options: DepthOptions) -> DepthAnalysi
 
 def _filters_in_words(options: DepthOptions) -> list[str]:
     given = [
-        f"--{name.replace('_', '-')} {getattr(options, name)}"
+        f"{flag_name(name)} {getattr(options, name)}"
         for name in ("mime", "min_depth", "top_folders", "show")
         if getattr(options, name) != declared(DepthOptions)[name].default
     ]

@@ -19,6 +19,14 @@ ACCEPTED = "accepted.txt"
 _MOST_EDITS = 50
 
 
+def with_accepted(given: Mapping[str, str], crawl: Path) -> dict[str, str]:
+    """Return the options, with the ACCEPTED file beside the crawl if they name no `ignore`."""
+    options = dict(given)
+    if (accepted := crawl.with_name(ACCEPTED)).is_file():
+        options.setdefault("ignore", str(accepted))
+    return options
+
+
 class Crawl:
     """`name` is its path within the folder. Results that are not there yet raise NotReady."""
 
@@ -33,10 +41,7 @@ class Crawl:
     @property
     def options(self) -> dict[str, str]:
         """Those that the command was given, or else those of the crawl's last reports."""
-        options = dict(self._given or last_options(self.path)[0])
-        if (accepted := self.path.with_name(ACCEPTED)).is_file():
-            options.setdefault("ignore", str(accepted))
-        return options
+        return with_accepted(self._given or last_options(self.path)[0], self.path)
 
     @property
     def notes(self) -> list[str]:
@@ -92,9 +97,10 @@ class Crawl:
 
     def headline(self) -> dict[str, Any] | None:
         """Return its main figures if they are at hand. Nothing is analysed for them."""
-        if self._results and self._results_of[0] == self._state()[0]:
+        state = self._state()
+        if self._results and self._results_of[0] == state[0]:
             return dict(self._results.reports.summary)
-        if self._headline[0] != (state := self._state()) or not self._headline[1]:
+        if self._headline[0] != state or not self._headline[1]:
             self._headline = state, None
             if sql := self._store().connection(HEADLINE):
                 with closing(sql):

@@ -11,7 +11,7 @@ from analysis.model.options import AnalysisOptions
 from analysis.tools.workspace.crawl import Crawl
 from analysis.tools.workspace.tasks import Tasks
 from crawlgraph.core.declarations import as_text, nearest, parse_options
-from crawlgraph.core.files import digest_of, file_errors
+from crawlgraph.core.files import file_errors
 from crawlgraph.errors import CrawlgraphError, OptionError
 from crawlgraph.store.file import is_being_written
 from crawlgraph.store.folder import CRAWLS, by_date
@@ -45,7 +45,7 @@ class Workspace:
         options = parse_options(AnalysisOptions, given)
         for file in filter(None, [*options.traffic, options.ignore]):
             with file_errors("read", file):
-                digest_of(file)
+                file.open("rb").close()
         self.file = path.resolve() if path and not path.is_dir() else None
         if path and self.file:
             metadata_of(path)

@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from analysis.model.options import AnalysisOptions
-from analysis.tools.workspace.crawl import ACCEPTED, Crawl
+from analysis.tools.workspace.crawl import Crawl, with_accepted
 from analysis.tools.workspace.folder import Workspace
-from crawlgraph.core.declarations import declared, parse_options
+from crawlgraph.core.declarations import as_flags, declared, parse_options
 from crawlgraph.core.options import CrawlOptions, gather
 from crawlgraph.errors import OptionError
 from crawlgraph.store.file import is_being_written
@@ -33,15 +33,11 @@ class Run:
     def __init__(self, path: Path, typed: Mapping[str, str], log: Path):
         self.path, self.typed, self._log = path, typed, log
         self.is_stopping = False
-        known, flags, secrets = declared(CrawlOptions) | declared(AnalysisOptions), [], {}
-        for name, value in typed.items():
-            flag = f"--{name.replace('_', '-')}"
-            if known[name].secret:  # Other users can read a command line.
-                secrets[f"CRAWLGRAPH_{name.upper()}"] = value
-            elif known[name].is_flag:
-                flags += [flag] * known[name].parse(value)
-            elif name != "start":
-                flags += [f"{flag}={line}" for line in value.splitlines()]
+        known = declared(CrawlOptions) | declared(AnalysisOptions)
+        # Other users can read a command line.
+        secrets = {f"CRAWLGRAPH_{it.upper()}": typed[it] for it in typed if known[it].secret}
+        public = {it: typed[it] for it in typed if it != "start" and not known[it].secret}
+        flags = as_flags(known, public)
         command = [sys.executable, "-P", "-m", "analysis.cli", "audit", f"--db={path}", *flags]
         with log.open("wb") as errors:
             self._process = subprocess.Popen(
@@ -93,9 +89,7 @@ class Runs:
         path = new_path(url, self._workspace.root, [it.path for it in self.by_name.values()])
         if not self._workspace.holds(path):
             raise OptionError(f"{path.parent} leads out of the folder. Move it, or its link.")
-        accepted = path.with_name(ACCEPTED)
-        ignore = {"ignore": str(accepted)} if accepted.is_file() else {}
-        return self._run(path, ignore | self._workspace.given | typed)
+        return self._run(path, with_accepted(self._workspace.given, path) | typed)
 
     def resume(self, crawl: Crawl, auth: str) -> None:
         """Go on with a crawl that was stopped, or that has spent its `max_pages`."""

@@ -30,7 +30,7 @@ class NotReady(Exception):  # noqa: N818
 
 
 class _Task:
-    def __init__(self, turns: threading.Semaphore, work: Callable[..., Any], arguments: Any):
+    def __init__(self, permits: threading.Semaphore, work: Callable[..., Any], arguments: Any):
         self.began = time.monotonic()
         self.ended: float | None = None
         self.outcome: Any = CrawlgraphError(_NO_RESULT)
@@ -38,11 +38,11 @@ class _Task:
         self._receiver, self._sender = context.Pipe(duplex=False)
         self._process = context.Process(target=_run, args=(self._sender, work, arguments))
         self._starting, self._is_cancelled = threading.Lock(), False
-        threading.Thread(target=self._wait, args=(turns,), daemon=True).start()
+        threading.Thread(target=self._wait, args=(permits,), daemon=True).start()
 
-    def _wait(self, turns: threading.Semaphore) -> None:
+    def _wait(self, permits: threading.Semaphore) -> None:
         try:
-            with turns, self._receiver:
+            with permits, self._receiver:
                 with self._starting, self._sender:
                     if self._is_cancelled:
                         return
@@ -81,17 +81,14 @@ class Tasks:
 
     def __init__(self) -> None:
         self._tasks: dict[Hashable, _Task] = {}
-        self._turns = threading.Semaphore(_AT_ONCE)
-
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self._tasks
+        self._permits = threading.Semaphore(_AT_ONCE)
 
     def result(self, key: Hashable, doing: str, work: Callable[..., R], *arguments: object) -> R:
         """Return what `work` returns, or raise its error. Until it has, raise NotReady."""
         task = self._tasks.pop(key, None)
         if task and task.ended and isinstance(task.outcome, CrawlgraphError):
             task = task if time.monotonic() - task.ended < _SECONDS_TO_KEEP_AN_ERROR else None
-        self._tasks[key] = task = task or _Task(self._turns, work, arguments)
+        self._tasks[key] = task = task or _Task(self._permits, work, arguments)
         for unused in list(self._tasks)[:-_KEPT]:
             self.forget(unused)
         if task.ended is None:

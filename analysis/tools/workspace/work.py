@@ -24,7 +24,6 @@ ACTIONS = {
     "noindex": "Add noindex",
     "remove-noindex": "Remove noindex",
 }
-COMPARISON_TABLES = ("changes", "causes", "link_changes", "tickets")
 
 
 class Edit(NamedTuple):
@@ -78,5 +77,5 @@ def compare(old: Path, new: Path, options: Options) -> Outcome:
 
     with Audit(old, options, True) as before, Audit(new, options, True) as after:
         comparison = Comparison(before, after)
-        tables = {it: as_table(getattr(comparison, it)).frame() for it in COMPARISON_TABLES}
+        tables = {name: as_table(it).frame() for name, it in comparison.all_tables().items()}
         return Outcome(comparison.summary, tables)

@@ -10,6 +10,7 @@ from analysis.output.ticket_markdown import ticket_markdown
 from analysis.output.tickets import beside_its_urls, shown_fix
 from analysis.results.store import FILE_OPTIONS
 from analysis.tools.simulate.plan import EFFECTS
+from crawlgraph.core.declarations import flag_name
 
 _TICKETS_OF_A_PAGE = 50
 _FIRST_COLUMNS = {
@@ -32,7 +33,7 @@ def overview(request: Request) -> Page:
         "duplicates": summary["duplicate_groups"] and request.to("table", name="duplicates"),
     }
     options = [
-        f"--{name.replace('_', '-')} {Path(line).name if name in FILE_OPTIONS else line}"
+        f"{flag_name(name)} {Path(line).name if name in FILE_OPTIONS else line}"
         for name, typed in request.crawl.options.items()
         for line in typed.splitlines()
     ]
