@@ -12,6 +12,7 @@ from analysis.metrics.locales import meant_language, versions
 from analysis.metrics.named_canonicals import canonical_step
 from analysis.metrics.redirects import redirect_end
 from analysis.model.graph import NONE, Graph, look_up
+from analysis.model.iso_codes import COUNTRIES, LANGUAGES, SCRIPTS
 from analysis.model.issues import LOW, MARKUP, MEDIUM, Needs, Report
 from analysis.model.tickets import OnePer, Ticket
 from crawlgraph.store.links import Mask
@@ -127,16 +128,14 @@ _CODE = re.compile(r"([a-z]{2})(?:-([a-z]{4}))?(?:-([a-z]{2}))?")
 
 def is_valid(code: str) -> bool:
     """Return whether search engines accept this hreflang code."""
-    import pycountry  # slow to load, and most sites have no hreflang
-
     parts = _CODE.fullmatch(code.lower())
     if parts is None:
         return code.lower() == "x-default"
     language, script, region = parts.groups()
-    return bool(
-        pycountry.languages.get(alpha_2=language)
-        and (not script or pycountry.scripts.get(alpha_4=script))
-        and (not region or region == "xk" or pycountry.countries.get(alpha_2=region))
+    return (
+        language in LANGUAGES
+        and (not script or script in SCRIPTS)
+        and (not region or region == "xk" or region in COUNTRIES)
     )
 
 

@@ -1,7 +1,5 @@
 """The language folders of a site, such as `/de/` and `/en-gb/`."""
 
-from functools import cache
-
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -9,6 +7,7 @@ from scipy.sparse.csgraph import connected_components
 
 from analysis.metrics.alternates import hreflang_family
 from analysis.model.graph import Graph, Objects, cached, numbers
+from analysis.model.iso_codes import COUNTRIES, LANGUAGES
 from crawlgraph.core.shortest_paths import edges
 from crawlgraph.store.links import Ints
 
@@ -35,22 +34,12 @@ def _folders_that_declare(graph: Graph, folder: Objects) -> set[str]:
 
 
 def _is_a_country(code: str) -> bool:
-    if not code:
-        return False
-    import pycountry
-
-    return pycountry.countries.get(alpha_2=code[:2]) is not None
+    return code[:2].lower() in COUNTRIES
 
 
-@cache
 def language_name(code: str) -> str | None:
     """Return the English name of the language that a code such as "pt-BR" begins with, if any."""
-    if not code:
-        return None
-    import pycountry  # slow to load, and most sites have one language
-
-    found = pycountry.languages.get(alpha_2=code[:2].lower())
-    return found.name.partition(" (")[0] if found else None
+    return LANGUAGES.get(code[:2].lower())
 
 
 @cached

@@ -4,7 +4,6 @@ import re
 from urllib.parse import unquote
 
 import numpy as np
-import pycountry
 
 from analysis.metrics.canonicals import honoured
 from analysis.metrics.indexability import indexable
@@ -16,6 +15,7 @@ from analysis.metrics.similarity.duplicates import merges_into
 from analysis.metrics.similarity.texts import texts
 from analysis.metrics.soft_404s import is_soft_404
 from analysis.model.graph import NONE, Graph, cached, chain_ends, look_up, numbers
+from analysis.model.iso_codes import COUNTRIES
 from analysis.model.url_spelling import HOME_PATHS, locale_and_rest, meaningful_parameters, stem
 from crawlgraph.core import statuses, text, urls
 from crawlgraph.core.items import Reason
@@ -27,6 +27,7 @@ _AFFILIATE = re.compile(
 _NAMES_THE_PAGE = re.compile(
     r"(?!.*aff)(p|.*id|page_?name|slug|name|title|route|path|cat|product|article)"
 )
+_MARKETS = {name.lower().replace(" ", "-") for name in COUNTRIES.values()}
 _VIEW = re.compile(
     "sort(by|ed)?|order(by)?|filter|view|print(able)?|amp|m|mobile|page|size|colou?r|currency|lang"
 )
@@ -79,7 +80,7 @@ def _is_the_same_page(graph: Graph, variant: int) -> bool:
         for before, part in zip(["", *here], here, strict=False)
         if part not in there and before != "collections"
     ]
-    is_a_market = here[0] not in there and pycountry.countries.get(name=here[0].replace("-", " "))
+    is_a_market = here[0] not in there and here[0].lower() in _MARKETS
     if is_a_market or _is_affiliated(here) or any(map(_VIEW.fullmatch, text.words(" ".join(own)))):
         return False
     return here[-1] == there[-1] or (
