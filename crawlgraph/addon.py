@@ -9,6 +9,7 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
+from crawlgraph.core import platforms
 from crawlgraph.fetching.spider import FORCED, FetchingSpider
 from crawlgraph.spiders.site import SiteSpider
 
@@ -26,6 +27,7 @@ _DEFAULTS = {
     "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
     "CONCURRENT_ITEMS": 1,
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
+    "MEMUSAGE_ENABLED": platforms.can_measure_memory(),
     "LOG_FORMATTER": "crawlgraph.crawl.progress.QuietFormatter",
     # Only with the render option. The crawl makes the browser's requests, and keeps its deadlines.
     "PLAYWRIGHT_BROWSER_PROVIDER": "crawlgraph.rendering.provider.ChromiumProvider",

@@ -1,6 +1,7 @@
 """The command itself, which shows an error as a message."""
 
 import gc
+import io
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,13 @@ FAILED_GATE = 3
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a site's letters.
+            sys.stdout.reconfigure(errors="backslashreplace")
+        # On Windows, click would turn a regex such as .* into the names of files.
+        options["windows_expand_args"] = False
+        return super().main(*arguments, **options)
+
     def invoke(self, context: click.Context) -> Any:
         gc.set_threshold(20_000)  # Tables of a site are many objects, and next to no garbage.
         try:

@@ -1,6 +1,6 @@
 """The command that makes a crawl file from another program's work."""
 
-import shlex
+import glob
 import signal
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import click
 from analysis.cli.flags import PATH, only_flags
 from analysis.cli.group import main
 from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.platforms import shell_word
 
 _WITHOUT_NETWORK = (
     *("label", "sitemap", "include", "exclude", "actions", "subdomains", "drop_params"),
@@ -38,6 +39,7 @@ def import_(sources: tuple[Path, ...], db: Path, **given: object) -> None:
     from crawlgraph.store.snapshot import Snapshot
 
     relax_collector()
+    files = [it for source in sources for it in _expanded(source)]
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         # Ctrl-C ends the child processes in order, and removes the draft.
         signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
@@ -47,11 +49,17 @@ def import_(sources: tuple[Path, ...], db: Path, **given: object) -> None:
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         task = bar.add_task("", total=None)
-        import_files(sources, db, given, lambda: bar.advance(task))
+        import_files(files, db, given, lambda: bar.advance(task))
     with Snapshot(db) as crawl:
         root, pages, others = crawl.metadata.root, crawl.count_pages(), crawl.count_unfetched()
     click.echo(f"Imported {pages:,} page{'s' * (pages != 1)}; the root is {root}", err=True)
     if others:
         counts = ", ".join(f"{count:,} {why}" for why, count in others.items())
         click.echo(f"URLs that are named but were not read: {counts}", err=True)
-    click.echo(f"Next: crawlgraph analyze {shlex.quote(str(db))}", err=True)
+    click.echo(f"Next: crawlgraph analyze {shell_word(db)}", err=True)
+
+
+def _expanded(source: Path) -> list[Path]:
+    """The shells of Windows leave a pattern such as *.warc.gz to the program."""
+    matches = [] if source.exists() else glob.glob(str(source))  # noqa: PTH207
+    return list(map(Path, matches)) or [source]

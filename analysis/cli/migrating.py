@@ -1,6 +1,5 @@
 """The commands that plan and prove the redirects of a migration."""
 
-import shlex
 import sys
 from collections import Counter
 from pathlib import Path
@@ -14,6 +13,7 @@ from analysis.model.options import AnalysisOptions
 from analysis.tools.redirects.options import CheckOptions, PlanOptions
 from crawlgraph.core.declarations import parse_options
 from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.platforms import shell_command
 
 _FOR_FETCHING = (
     *("actions", "concurrency", "delay", "timeout", "user_agent", "robots"),
@@ -65,7 +65,7 @@ def plan(old: Path, new: Path, out: Path, live: object, **given: object) -> None
     click.echo("\n".join(output.rules_in_words(written, output.write_rules(out, written))))
     again = ["crawlgraph", "redirects", "rules", out / output.MAP_FILE, "--crawls", old, new]
     click.echo(f"Review {out / output.MAP_FILE}. If you edit it, write the rules again:")
-    click.echo(f"  {shlex.join(map(str, again))}")
+    click.echo(f"  {shell_command(again)}")
 
 
 @redirects.command()

@@ -2,15 +2,17 @@
 
 import os
 import sys
-from importlib.util import find_spec
+from datetime import datetime
 from pathlib import Path
 
 import click
 
 from analysis.cli.flags import flags
 from analysis.cli.group import main
+from crawlgraph.core import platforms
+from crawlgraph.core.extras import require_extra
 from crawlgraph.core.options import CrawlOptions
-from crawlgraph.errors import CrawlgraphError, OptionError
+from crawlgraph.errors import CrawlgraphError
 
 _PORT = 6800
 _PROJECT = "crawlgraph"
@@ -36,29 +38,26 @@ _project = click.option(
 @_address
 @_project
 @click.option("--wait", is_flag=True, help="Follow the job, and exit as its crawl does.")
-@click.option("--cron", metavar="WHEN", help="Print a crontab line that schedules it, instead.")
+@click.option(
+    "--cron",
+    metavar="WHEN",
+    help="Instead, print a crontab line that schedules it; on Windows, a Task Scheduler command.",
+)
 @flags(CrawlOptions, "start")
 def schedule(address: str, project: str, wait: bool, cron: str | None, **given: object) -> None:
     """Have scrapyd audit a site. The job also compares it with its last crawl.
 
     Example: crawlgraph schedule example.com --since last --cron '0 3 * * 1'
     """
-    from crawlgraph.scheduling.arguments import crontab_line, job_arguments
+    from crawlgraph.scheduling.arguments import job_arguments, recurring_arguments
     from crawlgraph.scheduling.client import Scrapyd
-    from crawlgraph.scheduling.job import data_folder
 
     scrapyd = Scrapyd(address, project)
     typed = job_arguments(given, scrapyd.is_local)
     if cron is not None:
-        script = Path(sys.argv[0]).absolute()
-        program = (
-            [sys.executable, "-m", "analysis.cli"] if script.suffix == ".py" else [str(script)]
-        )
-        if os.getenv("CRAWLGRAPH_DATA") or os.getenv("XDG_DATA_HOME"):  # The login is there.
-            program = ["env", f"CRAWLGRAPH_DATA={data_folder()}", *program]
-        command = [*program, "schedule", f"--scrapyd={scrapyd.url}"]
-        command += [f"--project={project}"] * (project != _PROJECT) + ["--wait"] * wait
-        click.echo(crontab_line(cron, command, typed))
+        words = ["schedule", f"--scrapyd={scrapyd.url}"]
+        words += [f"--project={project}"] * (project != _PROJECT) + ["--wait"] * wait
+        click.echo(_recurring(cron, [*words, *recurring_arguments(typed)], typed["start"]))
         if scrapyd.has_login:
             click.echo("scrapyd's login is left out of the line: put it in ~/.netrc.", err=True)
         return
@@ -71,6 +70,27 @@ def schedule(address: str, project: str, wait: bool, cron: str | None, **given: 
             raise CrawlgraphError(f"No longer waiting. Job {job} goes on in scrapyd.") from None
 
 
+def _recurring(when: str, words: list[str], start: str) -> str:
+    """The line that has this system's clock run crawlgraph with these words."""
+    from crawlgraph.scheduling.cron import crontab_line, parse_times
+    from crawlgraph.scheduling.job import data_folder, site_name
+    from crawlgraph.scheduling.task_scheduler import registering_command
+
+    times, script = parse_times(when), Path(sys.argv[0]).absolute()
+    as_module = [sys.executable, "-P", "-m", "analysis.cli"]
+    if platforms.is_windows():
+        name, today = f"crawlgraph {site_name(start)}", datetime.now().astimezone().date()
+        command = registering_command(name, times, [*as_module, *words], today)
+        click.echo("Windows has no cron. Paste this into PowerShell:", err=True)
+        if os.getenv("CRAWLGRAPH_DATA"):
+            return f"setx CRAWLGRAPH_DATA {platforms.shell_word(data_folder())}; {command}"
+        return command
+    program = as_module if script.suffix == ".py" else [str(script)]
+    if os.getenv("CRAWLGRAPH_DATA") or os.getenv("XDG_DATA_HOME"):  # The login is there.
+        program = ["env", f"CRAWLGRAPH_DATA={data_folder()}", *program]
+    return crontab_line(times, [*program, *words])
+
+
 @main.command()
 @click.option(
     "--port", type=click.IntRange(1, 65535), metavar="N", default=_PORT, help=f"Default: {_PORT}."
@@ -80,8 +100,7 @@ def scrapyd(port: int) -> None:
 
     Example: crawlgraph scrapyd
     """
-    if find_spec("scrapyd") is None:
-        raise OptionError("scrapyd is not installed. Run: pip install 'scrapyd>=1.6,<2'")
+    require_extra("scrapyd", "This command")
     from crawlgraph.scheduling.server import serve
 
     serve(port)

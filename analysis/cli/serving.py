@@ -1,9 +1,7 @@
 """The commands that answer questions about crawls until they are stopped."""
 
-import signal
 import threading
 import webbrowser
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -11,7 +9,8 @@ import click
 from analysis.cli.flags import PATH, flags
 from analysis.cli.group import main
 from analysis.model.options import AnalysisOptions
-from crawlgraph.errors import OptionError
+from crawlgraph.core import platforms
+from crawlgraph.core.extras import require_extra
 
 _crawls = click.argument("path", type=PATH, required=False, metavar="[FILE|DIR]")
 _analysis = flags(AnalysisOptions, "fail_on", "suggest", "xlsx", "only")
@@ -44,9 +43,7 @@ def explore(path: Path | None, port: int, no_browser: bool, **given: object) -> 
         if not no_browser:
             address = explorer.guard.address_for_one_use
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-            # A closed terminal must not leave a crawl that nothing can stop.
-            signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+        platforms.stop_when_the_terminal_closes()  # Nothing else could stop its crawls.
         try:
             explorer.serve()
         finally:
@@ -62,8 +59,7 @@ def mcp(path: Path | None, **given: object) -> None:
 
     Example: crawlgraph mcp crawls
     """
-    if not find_spec("mcp"):
-        raise OptionError("The MCP server needs one more package. Run: pip install 'mcp>=2.4,<3'")
+    require_extra("mcp", "The MCP server")
     from analysis.output.mcp.server import server_for
     from analysis.tools.workspace.folder import Workspace
 

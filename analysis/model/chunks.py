@@ -5,7 +5,6 @@ may only read arrays: neither the crawl file nor an analysis that is not compute
 come in order, so no figure depends on timing.
 """
 
-import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +13,8 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from crawlgraph.core.platforms import cores
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -26,7 +27,7 @@ def on_all_cores(work: Callable[[T], R], parts: Sequence[T]) -> Iterator[R]:
     if len(parts) < 2 or threading.current_thread().name.startswith(__name__):
         yield from map(work, parts)
         return
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), __name__) as threads:
+    with ThreadPoolExecutor(min(cores(), _MOST_THREADS), __name__) as threads:
         yield from threads.map(work, parts)
 
 

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from analysis.model.addresses import meanings, shortened
-from analysis.model.memory import give_back_memory
 from analysis.model.options import AnalysisOptions
 from crawlgraph.core import urls
 from crawlgraph.core.declarations import parse_options
 from crawlgraph.core.items import FoundBy, Reason, State
 from crawlgraph.core.options import CrawlOptions
+from crawlgraph.core.platforms import give_back_memory
 from crawlgraph.core.shortest_paths import edges
 from crawlgraph.store.fields import ANSWERS, DOCUMENTS, JSON
 from crawlgraph.store.links import Ints, Mask

@@ -1,5 +1,6 @@
 """Numbers and a site's text, as people read them."""
 
+import json
 import re
 from numbers import Number
 from typing import Any, cast
@@ -28,6 +29,13 @@ def in_plain_words(name: str) -> str:
 def printable(text: str) -> str:
     """Return the text with its control characters replaced, so that it cannot steer a terminal."""
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def as_json(value: object, ascii_only: bool) -> str:
+    """Return a line of JSON that cannot steer a terminal, nor be taken for several lines."""
+    line = json.dumps(value, ensure_ascii=ascii_only)
+    line = _CONTROL.sub(lambda found: json.dumps(found[0])[1:-1], line)
+    return line.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
 
 
 def as_markdown(text: str) -> str:

@@ -23,6 +23,7 @@ from analysis.model.options import AnalysisOptions
 from analysis.results.queries import ALL_TABLES, TABLES, Queries
 from crawlgraph.core.declarations import as_text, parse_options
 from crawlgraph.core.files import digest_of, file_errors
+from crawlgraph.core.platforms import sqlite_uri
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.store.snapshot import log_size
 
@@ -68,13 +69,11 @@ class ResultStore:
             from analysis.results.audit import Audit
 
             with Audit(self._crawl, self._given) as audit:
-                if self._save(audit, sql, tables):
-                    sql.close()
-                    sql = self._stored()
-                if _missing(sql, tables):
+                sql.close()
+                self._save(audit, tables)
+                if _missing(sql := self._stored(), tables):
                     stored, sql = sql, sqlite3.connect(":memory:")
-                    with closing(stored):
-                        _fill(sql, audit, stored, tables)
+                    _fill(sql, audit, stored, tables)
         try:
             with closing(sql):
                 yield Queries(sql)
@@ -90,9 +89,10 @@ class ResultStore:
     def save(self, audit: "Audit") -> None:
         """Keep all results of an audit that was made with these options, if they can be written."""
         # Results that were stored without `suggest` may lack that table.
-        with closing(sqlite3.connect(":memory:") if self._suggests else self._stored()) as sql:
-            if _missing(sql, ALL_TABLES):
-                self._save(audit, sql, ALL_TABLES)
+        if not self._suggests and (whole := self.connection(ALL_TABLES)):
+            whole.close()
+        else:
+            self._save(audit, ALL_TABLES, afresh=self._suggests)
 
     def remember_options(self) -> None:
         """Record these options as those of the crawl's reports, for `last_options`."""
@@ -114,12 +114,12 @@ class ResultStore:
         """Return a file with all results: the stored one, or `spare` if they cannot be stored."""
         from analysis.results.audit import Audit
 
-        with Audit(self._crawl, self._given) as audit, closing(self._stored()) as stored:
+        with Audit(self._crawl, self._given) as audit:
             audit.all_tables()
-            if self._path and self._save(audit, stored, ALL_TABLES):
+            if self._path and self._save(audit, ALL_TABLES):
                 return self._path
             with file_errors("write", spare), closing(sqlite3.connect(spare)) as sql:
-                _fill(sql, audit, stored, ALL_TABLES)
+                _fill(sql, audit, self._stored(), ALL_TABLES)
         return spare
 
     def _stored(self) -> sqlite3.Connection:
@@ -135,13 +135,14 @@ class ResultStore:
                     return sql
         return sqlite3.connect(":memory:")
 
-    def _save(self, audit: "Audit", stored: sqlite3.Connection, tables: Collection[str]) -> bool:
+    def _save(self, audit: "Audit", tables: Collection[str], afresh: bool = False) -> bool:
         if self._path is None:
             return False
         with suppress(OSError, sqlite3.Error):
             (folder := self._path.parent).mkdir(exist_ok=True)
             with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as scratch:
                 with closing(sqlite3.connect(draft := Path(scratch, "results"))) as sql:
+                    stored = sqlite3.connect(":memory:") if afresh else self._stored()
                     _fill(sql, audit, stored, tables)
                     made_from = _code(), self._stamp, digest_of(self._crawl)
                     sql.execute("CREATE TABLE IF NOT EXISTS made_from AS SELECT ?, ?, ?", made_from)
@@ -150,14 +151,15 @@ class ResultStore:
                 shutil.copymode(self._crawl, draft)  # They tell as much as the crawl file does.
                 draft.replace(self._path)
             for old in sorted(folder.glob("*.sqlite"), key=os.path.getmtime)[:-_KEPT_PER_CRAWL]:
-                old.unlink()
+                with suppress(OSError):
+                    old.unlink()
             return True
         return False
 
 
 def connect(results: Path) -> sqlite3.Connection:
     """Open a file of results to read it."""
-    return sqlite3.connect(f"{results.as_uri()}?immutable=1", uri=True)
+    return sqlite3.connect(f"{sqlite_uri(results)}?immutable=1", uri=True)
 
 
 def last_options(crawl: Path) -> tuple[dict[str, str], list[str]]:
@@ -188,10 +190,12 @@ def _missing(sql: sqlite3.Connection, tables: Collection[str]) -> list[str]:
 def _fill(
     sql: sqlite3.Connection, audit: "Audit", stored: sqlite3.Connection, tables: Collection[str]
 ) -> None:
+    """Closes `stored`, since Windows does not replace a file that is open."""
     from analysis.results.stored_tables import write_table
 
-    sql.execute("PRAGMA journal_mode = OFF")
-    stored.backup(sql)
+    with closing(stored):
+        sql.execute("PRAGMA journal_mode = OFF")
+        stored.backup(sql)
     with sql:
         for name in _missing(sql, tables):
             write_table(sql, audit, name)

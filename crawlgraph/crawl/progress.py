@@ -1,7 +1,6 @@
 """What the user sees while a crawl runs: a live line on a terminal, a few log lines off one."""
 
 import logging
-import shlex
 import shutil
 import sys
 import time
@@ -15,6 +14,7 @@ from scrapy.utils.asyncio import create_looping_call
 
 from crawlgraph.core.families import as_regex, shown
 from crawlgraph.core.items import Reason
+from crawlgraph.core.platforms import shell_word
 from crawlgraph.core.text import counted
 from crawlgraph.crawl.session import CrawlSession, session_of
 from crawlgraph.store.snapshot import Snapshot
@@ -150,7 +150,7 @@ class Progress(logging.Filter):
 def _hint(family: str | None) -> str:
     if family is None:
         return ""
-    return f"; mostly {shown(family)}, which --exclude {shlex.quote(as_regex(family))} would stop"
+    return f"; mostly {shown(family)}, which --exclude {shell_word(as_regex(family))} would stop"
 
 
 def _tell_what_is_left(session: CrawlSession, hint: str) -> None:

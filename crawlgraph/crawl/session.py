@@ -1,7 +1,6 @@
 """One run of a crawl: its parts, the order of its stages, and how it ends."""
 
 import asyncio
-import shlex
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Iterable
@@ -11,6 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.defer import deferred_from_coro
 
 from crawlgraph.core.items import FoundBy, ItemPair, LinksItem, PageItem, Revisit
+from crawlgraph.core.platforms import shell_command
 from crawlgraph.core.site import Site
 from crawlgraph.crawl.open_crawl import OpenedCrawl, now
 from crawlgraph.crawl.preflight import Preflight
@@ -218,9 +218,9 @@ class CrawlSession:
         if self.components.arguments:  # Only Scrapy's own command takes settings.
             given = {"start": options.start, "db": db, "redis": options.redis}
             words = [word for name, it in given.items() if it for word in ("-a", f"{name}={it}")]
-            return shlex.join(["scrapy", "crawl", "site", *words, *self.components.arguments])
+            return shell_command(["scrapy", "crawl", "site", *words, *self.components.arguments])
         workers = ["--redis", options.redis] if options.redis else []
-        return shlex.join(["crawlgraph", command, options.start, "--db", db, *workers])
+        return shell_command(["crawlgraph", command, options.start, "--db", db, *workers])
 
     def fail(self, error: BaseException) -> None:
         """End the crawl now, with exit status 1."""

@@ -50,7 +50,7 @@ def options_for_worker(config: CrawlConfig, scratch: Path) -> CrawlOptions:
     options = parse_options(CrawlOptions, config.options)
     if config.certificates:
         options = replace(options, ca_file=scratch / "trusted.pem")
-        (scratch / "trusted.pem").write_text(config.certificates)
+        (scratch / "trusted.pem").write_text(config.certificates, "utf-8")
     if config.seal is None:
         return options
     for held in (gather({}), credentials_for(options.start)):

@@ -7,10 +7,10 @@ from typing import Annotated, Generic, TypeVar
 
 import msgspec
 import xxhash
-import zstandard
 from msgspec import Meta, Raw, Struct, msgpack
 
 from crawlgraph.core import statuses
+from crawlgraph.core.compression import zstd
 from crawlgraph.core.items import LinksItem, PageItem, State, Validators
 from crawlgraph.extraction import EXTRACTOR
 from crawlgraph.extraction.fingerprint import MINHASH_SIZE, MINHASH_TYPE
@@ -118,8 +118,6 @@ class Leaving(Message):
 FromWorker = PermitRequest | PermitReturn | TaskResult | Alone | Heartbeat | Leaving
 
 encode = msgpack.Encoder().encode
-_compress = zstandard.ZstdCompressor(level=1).compress
-_decompress = zstandard.ZstdDecompressor().decompress
 
 
 class Reader(Generic[T]):
@@ -140,16 +138,17 @@ _BUNDLE = Reader[list[Raw]](list[Raw])
 
 def bundle(encoded: Iterable[bytes]) -> bytes:
     """Return encoded messages as one compressed body."""
-    return _compress(encode(list(map(Raw, encoded))))
+    return zstd.compress(encode(list(map(Raw, encoded))), 1)
 
 
 def unbundle(data: bytes) -> list[Raw]:
     """Return the messages of a bundle, still encoded, so that a faulty one spoils no other."""
     try:
-        if not 0 <= zstandard.frame_content_size(data) <= _LARGEST:
+        size = zstd.get_frame_info(data).decompressed_size
+        if size is None or size > _LARGEST:
             raise MessageError("it is too large")
-        return _BUNDLE.read(_decompress(data))
-    except zstandard.ZstdError:
+        return _BUNDLE.read(zstd.ZstdDecompressor().decompress(data, size))
+    except zstd.ZstdError:
         raise MessageError("it is not compressed as messages are") from None
 
 

@@ -1,14 +1,17 @@
 """The hashes of a main text: SHA-256 for equality, MinHash and SimHash for similarity."""
 
 import hashlib
+import warnings
 
 import numpy as np
 import xxhash
 from rensa import RMinHash
-from simhash import Simhash
 
 from crawlgraph.core import limits, text
 from crawlgraph.core.items import Fingerprint
+
+with warnings.catch_warnings(action="ignore"):  # Its source has an escape that Python frowns on.
+    from simhash import Simhash
 
 MINHASH_SIZE = 128
 MINHASH_TYPE = np.dtype("<u2")

@@ -1,7 +1,8 @@
-"""Pure work, such as parsing and hashing, done in a child process while this one fetches.
+"""Pure work, such as parsing and hashing, done in child processes while this one fetches.
 
-The child is only ever an aid: whatever it cannot take, or fails at, is done here instead. Unlike
-a process pool it needs no thread, and it ends with its pipe, even when the parent is killed.
+A child is only ever an aid: whatever it cannot take, or fails at, is done here instead. Unlike
+those of `multiprocessing` it does not import the user's script again, and it ends with its pipe,
+even when the parent is killed.
 """
 
 import asyncio
@@ -14,102 +15,123 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, TypeVarTuple
 
+from crawlgraph.core import platforms
+from crawlgraph.core.subprocesses import allow_subprocesses
+
 A = TypeVarTuple("A")
 R = TypeVar("R")
 
+MOST_CHILDREN = 4
+"""One process can fetch and store no faster than these parse."""
 _WORTH_STARTING = 100
-"""Calls after which a crawl is long enough to repay the child's start."""
+"""A child starts once so many more calls have found all children busy than have not."""
+_BUSY = 4
 _BACKLOG = 16
 _LARGEST = 2**23
 _LENGTH_BYTES = 4
-_PIPE_BYTES = 2**20
-"""The usual 64 KB hold about two pages, and each side would wait for the other."""
 
 
-class ParsePool:
-    """Runs functions in one child process, which starts once the crawl proves to be long."""
+class _Child:
+    """One process, which answers calls in their order."""
 
-    def __init__(self, takes_all: bool = False):
-        """With `takes_all`, a call waits for the child rather than hold up this process."""
-        self._takes_all = takes_all
-        self._has_started = asyncio.Event()
-        self._calls = 0
-        self._waiting: deque[asyncio.Future[list[Any]]] = deque()
-        self._child: asyncio.StreamWriter | None = None
-        self._listener: asyncio.Task[None] | None = None
+    def __init__(self) -> None:
+        self.waiting: deque[asyncio.Future[list[Any]]] = deque()
+        self.input: asyncio.StreamWriter | None = None
+        """None until it has started, and after it has ended."""
+        self.is_past_its_start = asyncio.Event()
+        self.listener = asyncio.create_task(self._listen())
+        self.listener.add_done_callback(lambda _: self.is_past_its_start.set())
 
-    async def call(self, size: int, function: Callable[[*A], R], *arguments: *A) -> R:
-        """Return `function(*arguments)`, whose input is about `size` bytes."""
-        self._calls += 1
-        if self._takes_all:
-            if self._listener is None or self._listener.done():
-                self._has_started.clear()
-                self._listener = asyncio.create_task(self._listen())
-                self._listener.add_done_callback(lambda _: self._has_started.set())
-            await self._has_started.wait()
-        elif self._calls == _WORTH_STARTING and (os.cpu_count() or 1) > 1:
-            self._listener = asyncio.create_task(self._listen())
-        if self._child and (self._takes_all or (len(self._waiting) < _BACKLOG and size < _LARGEST)):
-            self._waiting.append(reply := asyncio.get_running_loop().create_future())
-            self._child.write(_framed((function, arguments)))
-            for result in await reply:
-                return result  # type: ignore[no-any-return]
-        return function(*arguments)
+    async def results(self, call: object) -> list[Any]:
+        """Return a list of the call's result, or an empty one if there is none."""
+        if self.input is None:
+            return []
+        self.input.write(_framed(call))
+        self.waiting.append(asyncio.get_running_loop().create_future())
+        return await self.waiting[-1]
 
     async def _listen(self) -> None:
-        child = await _start_child()
-        assert child.stdin is not None
-        assert child.stdout is not None
+        allow_subprocesses()
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", __name__),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+            **platforms.OWN_PROCESS_GROUP,
+        )
+        assert process.stdout is not None
         try:
-            await child.stdout.readexactly(1)
-            self._child = child.stdin
-            self._has_started.set()
+            await process.stdout.readexactly(1)
+            self.input = process.stdin
+            self.is_past_its_start.set()
             while True:
-                length = int.from_bytes(await child.stdout.readexactly(_LENGTH_BYTES))
-                self._reply(pickle.loads(await child.stdout.readexactly(length)))
+                length = int.from_bytes(await process.stdout.readexactly(_LENGTH_BYTES))
+                self._reply(pickle.loads(await process.stdout.readexactly(length)))
         except asyncio.IncompleteReadError:
             pass
         finally:
-            self._child = None
-            while self._waiting:
+            self.input = None
+            while self.waiting:
                 self._reply([])
             with suppress(ProcessLookupError):
-                child.kill()
-            await child.communicate(b"")
+                process.kill()
+            await process.communicate(b"")
 
     def _reply(self, results: list[Any]) -> None:
-        if not (reply := self._waiting.popleft()).done():
+        if not (reply := self.waiting.popleft()).done():
             reply.set_result(results)
 
     async def close(self) -> None:
-        if self._listener:
-            self._listener.cancel()
-            await asyncio.wait([self._listener])
+        self.listener.cancel()
+        await asyncio.wait([self.listener])
+
+
+class ParsePool:
+    """Runs functions in child processes, and starts another while they cannot keep up."""
+
+    def __init__(self, takes_all: bool = False, own_cores: int = 1):
+        """With `takes_all`, a call waits for a child rather than hold up this process.
+
+        `own_cores` are left to this process.
+        """
+        self._takes_all = takes_all
+        self._most = min(platforms.cores() - own_cores, MOST_CHILDREN)
+        self._children: list[_Child] = []
+        self._pressure = 0
+
+    async def call(self, size: int, function: Callable[[*A], R], *arguments: *A) -> R:
+        """Return `function(*arguments)`, whose input is about `size` bytes."""
+        self._children = [it for it in self._children if not it.listener.done()]
+        if self._takes_all:
+            self._children = self._children or [_Child()]
+            await self._children[0].is_past_its_start.wait()
+        ready = (it for it in self._children if it.input)
+        child = min(ready, key=lambda it: len(it.waiting), default=None)
+        self._grow_if_it_pays(child is None or len(child.waiting) >= _BUSY)
+        if child and (self._takes_all or (len(child.waiting) < _BACKLOG and size < _LARGEST)):
+            for result in await child.results((function, arguments)):
+                return result  # type: ignore[no-any-return]
+        return function(*arguments)
+
+    def _grow_if_it_pays(self, all_are_busy: bool) -> None:
+        if len(self._children) < self._most and all(it.input for it in self._children):
+            self._pressure = max(self._pressure + (1 if all_are_busy else -1), 0)
+            if self._pressure == _WORTH_STARTING:
+                self._children.append(_Child())
+                self._pressure = 0
+
+    async def close(self) -> None:
+        for child in self._children:
+            await child.close()
 
 
 async def in_child(function: Callable[[*A], R], *arguments: *A) -> R:
     """Return the result of one long call, made in a child so that its memory is given back."""
-    child = await _start_child()
+    pool = ParsePool(takes_all=True)
     try:
-        output, _ = await child.communicate(_framed((function, arguments)))
+        return await pool.call(0, function, *arguments)
     finally:
-        with suppress(ProcessLookupError):
-            child.kill()
-        await child.wait()
-    with suppress(EOFError, pickle.UnpicklingError):
-        for result in pickle.loads(output[1 + _LENGTH_BYTES :]):
-            return result  # type: ignore[no-any-return]
-    return function(*arguments)
-
-
-async def _start_child() -> asyncio.subprocess.Process:
-    return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", __name__),
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-        start_new_session=True,  # Ctrl-C is for the parent to handle.
-    )
+        await pool.close()
 
 
 def _framed(message: object) -> bytes:
@@ -123,23 +145,14 @@ def relax_collector() -> None:
     gc.set_threshold(20_000)
 
 
-def _widen_pipes() -> None:
-    if sys.platform == "linux":
-        import fcntl
-
-        for pipe in (sys.stdin, sys.stdout):
-            with suppress(OSError):  # The system may allow no more.
-                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-
-
 def _serve() -> None:
     import crawlgraph.extraction.fetch_result
     import crawlgraph.extraction.fingerprint  # noqa: F401
 
     relax_collector()
-    _widen_pipes()
+    platforms.widen_standard_pipes()
     requests, reply = sys.stdin.buffer, b"!"
-    parent_is_gone = suppress(BrokenPipeError, EOFError, pickle.UnpicklingError)
+    parent_is_gone = suppress(OSError, EOFError, pickle.UnpicklingError)
     with parent_is_gone, open(sys.stdout.fileno(), "wb", closefd=False) as replies:
         while True:
             replies.write(reply)

@@ -29,7 +29,7 @@ class Rule:
     is_a_part: bool = False
 
 
-_TABLE = tomllib.loads(resources.files(__package__).joinpath("rich_results.toml").read_text())
+_TABLE = tomllib.loads((resources.files(__package__) / "rich_results.toml").read_text("utf-8"))
 RULES = {
     it: Rule(name, **entry)
     for name, entry in _TABLE.items()

@@ -7,6 +7,8 @@ from pathlib import Path
 import certifi
 from cryptography import x509
 
+from crawlgraph.core.platforms import context_with_system_certificates
+
 INCOMPLETE_CHAIN = "its chain lacks the certificate of"
 """In the message for a chain that ends before it comes to a trusted root."""
 
@@ -15,9 +17,12 @@ _ISSUER_NOT_FOUND = (2, 20, 21)
 
 
 def trusting(ca_file: str | Path | None) -> ssl.SSLContext:
-    """Return a context that trusts the usual authorities, and the certificates in `ca_file`."""
-    context = ssl.create_default_context()
-    context.sslobject_class = _Handshake
+    """Return a context that trusts the public authorities, the system's, and `ca_file`."""
+    context = context_with_system_certificates()
+    if type(context) is ssl.SSLContext:  # Any other has a handshake of its own, which verifies.
+        context.sslobject_class = _Handshake
+    # Python 3.13 refuses what browsers take, such as the authorities of many company proxies.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     context.load_verify_locations(certifi.where())
     if ca_file:
         context.load_verify_locations(ca_file)

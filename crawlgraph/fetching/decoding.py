@@ -1,20 +1,15 @@
 """Undoing a body's `Content-Encoding`, whether it came over the network or from an archive."""
 
 import re
-import sys
 import zlib
 from collections.abc import Callable
 
 import brotli
 
+from crawlgraph.core.compression import zstd
 from crawlgraph.core.items import Reason
 from crawlgraph.extraction.headers import Headers
 from crawlgraph.fetching.request_options import FetchError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _MOST_CODINGS = 5
 _MOST_FRAMES = 4_096

@@ -6,7 +6,6 @@ component that logs or stores a request has seen it.
 """
 
 import asyncio
-import os
 import ssl
 import time
 from functools import cached_property
@@ -23,6 +22,7 @@ from yarl import URL
 
 from crawlgraph.core import urls
 from crawlgraph.core.items import Reason
+from crawlgraph.core.platforms import network_error
 from crawlgraph.fetching import certificates
 from crawlgraph.fetching.body import read_body
 from crawlgraph.fetching.credentials import Credentials
@@ -153,7 +153,7 @@ def _explain(error: Exception) -> FetchError:
     if isinstance(error, aiohttp.ClientConnectorDNSError | ValueError):
         return FetchError(Reason.DNS, "the host name does not resolve")
     if isinstance(error, OSError):
-        cause = os.strerror(error.errno).lower() if error.errno else "connection failed"
+        cause = network_error(error.errno) if error.errno else "connection failed"
         return FetchError(Reason.CONNECTION, cause)
     if isinstance(error, aiohttp.ClientConnectionError):
         return FetchError(Reason.CONNECTION, "the server closed the connection")

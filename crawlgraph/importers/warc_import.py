@@ -17,6 +17,7 @@ from crawlgraph.core.site import Site, twins_of
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.extraction import EXTRACTOR
 from crawlgraph.extraction.fetch_result import FetchResult
+from crawlgraph.extraction.parse_pool import MOST_CHILDREN, ParsePool
 from crawlgraph.fetching.outcomes import answered, unanswered, unreadable
 from crawlgraph.fetching.request_options import FetchError, RequestOptions
 from crawlgraph.fetching.sitemaps import Sitemaps
@@ -25,8 +26,7 @@ from crawlgraph.frontier.resources import ResourceChecker
 from crawlgraph.frontier.rules import BLOCKED, Rules, Verdict
 from crawlgraph.importers.archive import Archive, bodiless, respelled
 from crawlgraph.importers.archive_access import access_to
-from crawlgraph.importers.builder import Builder
-from crawlgraph.importers.parallel import Core, Cores
+from crawlgraph.importers.builder import Builder, read_and_hash
 from crawlgraph.importers.root import Step, find_root, options_from, site_of
 from crawlgraph.store.captures import CaptureIndex, Held
 from crawlgraph.store.fields import SITEMAPS, TWINS
@@ -34,6 +34,8 @@ from crawlgraph.store.file import CrawlFile
 from crawlgraph.store.metadata import Source
 
 logger = logging.getLogger(__name__)
+
+_PAGES_AT_ONCE = 8 * MOST_CHILDREN
 
 
 def import_warcs(
@@ -76,7 +78,7 @@ class _Import:
         self._access = access_to(archive, site, options)
         self._rules = Rules(options, sitemap_is_given=False)
         self._builder = Builder(file, site, chain)
-        self._cores = Cores(site, options)
+        self._parse_pool = ParsePool(own_cores=0)
         self._stand_ins: set[str] = set()
         """Captured URLs that have answered for another spelling."""
         self._first, self._last = math.inf, -math.inf
@@ -93,7 +95,7 @@ class _Import:
             await self._check_resources()
             self._builder.writer.save_robots(self._access.robots.bodies(self._site))
         finally:
-            await self._cores.close()
+            await self._parse_pool.close()
         if twins_of(self._site.root):
             self._builder.file.metadata.fields.remove(TWINS)
         self._builder.finish(*(datetime.fromtimestamp(it, UTC) for it in (self._first, self._last)))
@@ -177,15 +179,29 @@ class _Import:
         return None if await self._access.request_options(url) else BLOCKED
 
     async def _add(self, urls: Iterable[str]) -> None:
-        await self._cores.share(self._archive.answers(urls), self._store)
+        answers = self._archive.answers(urls)
 
-    async def _store(self, core: Core, job: tuple[Held, FetchResult | FetchError]) -> None:
-        held, outcome = job
+        async def store_some() -> None:
+            for held, outcome in answers:
+                await self._store(held, outcome)
+                await asyncio.sleep(0)  # A child is started, and heard, only while this waits.
+
+        tasks = [asyncio.create_task(store_some()) for _ in range(_PAGES_AT_ONCE)]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _store(self, held: Held, outcome: FetchResult | FetchError) -> None:
         if isinstance(outcome, FetchError):
             page, links = unanswered(held.url, outcome)
         else:
             try:
-                page, links = await core.read(outcome)
+                # Whatever its size: while this process parsed it, every child would run dry.
+                page, links = await self._parse_pool.call(
+                    0, read_and_hash, outcome, self._site, self._options
+                )
             except Exception as error:
                 page, links = unreadable(outcome, error)
         # An answer without a type was only taken for a page; if it is linked, it will come again.

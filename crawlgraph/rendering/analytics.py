@@ -16,7 +16,7 @@ from crawlgraph.rendering.chromium import SCREEN
 from crawlgraph.rendering.resource import Resource
 
 SETTING = "CRAWLGRAPH_SEND_ANALYTICS"
-SCRIPT = files(__package__).joinpath("analytics.js").read_text()
+SCRIPT = files(__package__).joinpath("analytics.js").read_text("utf-8")
 
 _MARK = "#crawlgraph-report"
 _MOST_READ = 2**18

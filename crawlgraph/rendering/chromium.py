@@ -2,14 +2,13 @@
 
 import os
 import re
-import shlex
 import shutil
 import sys
 from pathlib import Path
 
 from scrapy.settings import BaseSettings
 
-from crawlgraph.core import limits
+from crawlgraph.core import limits, platforms
 from crawlgraph.errors import CrawlgraphError
 
 SETTING = "CRAWLGRAPH_BROWSER"
@@ -55,16 +54,18 @@ _PROGRAMS = (
     "chromium-browser",
     "google-chrome-stable",
     "google-chrome",
+    "microsoft-edge",
 )
 _IN_PLAYWRIGHTS_FOLDER = (
-    "chromium_headless_shell-*/*/chrome-headless-shell",
-    "chromium_headless_shell-*/*/headless_shell",
+    "chromium_headless_shell-*/*/*headless[-_]shell*",
     "chromium-*/*/chrome",
+    "chromium-*/*/chrome.exe",
     "chromium-*/*/*.app/Contents/MacOS/*",
 )
 HOW_TO_INSTALL = (
-    f"Install one with:\n  {shlex.quote(sys.executable)} -m playwright install --with-deps "
-    f"--only-shell chromium\nOr install your system's chromium, or set {SETTING} to its path."
+    f"Install one with:\n  {platforms.shell_command([sys.executable])} -m playwright install "
+    f"--with-deps --only-shell chromium\nOr install Chrome, Edge or your system's chromium, or "
+    f"set {SETTING} to its path."
 )
 
 
@@ -74,16 +75,14 @@ def find_chromium(settings: BaseSettings) -> str:
         if found := shutil.which(str(Path(named).expanduser())):
             return found
         raise CrawlgraphError(f"{SETTING} is {named}, which is not a program. {HOW_TO_INSTALL}")
-    for program in (*_PROGRAMS, *map(str, _installed_by_playwright())):
-        if found := shutil.which(program):
+    for program in (*_PROGRAMS, *_installed_by_playwright(), *platforms.installed_browsers()):
+        if found := shutil.which(str(program)):
             return found
     raise CrawlgraphError(f"Rendering needs Chromium, and none was found. {HOW_TO_INSTALL}")
 
 
 def _installed_by_playwright() -> list[Path]:
-    cache = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    cache = "~/Library/Caches" if sys.platform == "darwin" else cache
-    folder = os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or f"{cache}/ms-playwright"
+    folder = os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or platforms.playwrights_folder()
     return [
         program
         for pattern in _IN_PLAYWRIGHTS_FOLDER

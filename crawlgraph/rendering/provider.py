@@ -8,6 +8,8 @@ from contextlib import suppress
 from playwright.async_api import Browser, Error
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
+from crawlgraph.core import platforms
+from crawlgraph.core.subprocesses import allow_subprocesses
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.rendering.chromium import FLAGS, HOW_TO_INSTALL
 
@@ -28,8 +30,12 @@ class ChromiumProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
 
     _has_warned = False
 
+    async def start(self) -> None:
+        allow_subprocesses()  # Playwright's driver is one.
+        await super().start()
+
     async def launch_browser(self) -> Browser:
-        if os.geteuid() != 0:  # Chromium has no sandbox for root.
+        if not platforms.is_root():  # Chromium has no sandbox for root.
             with suppress(Error):
                 return await self._launch(sandbox=True)
         try:

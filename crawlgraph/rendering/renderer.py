@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import os
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +12,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from crawlgraph.core import platforms
 from crawlgraph.core.items import Reason
 from crawlgraph.core.options import CrawlOptions
 from crawlgraph.core.site import Site
@@ -53,7 +53,7 @@ class Renderer:
         self._program = find_chromium(crawler.settings)
         self._sends_analytics = analytics.is_wanted(crawler.settings)
         self._loader = ResourceLoader(crawler, client, robots, options)
-        self.tabs = min(options.concurrency, _TABS_PER_CORE * (os.cpu_count() or 1))
+        self.tabs = min(options.concurrency, _TABS_PER_CORE * platforms.cores())
         self._free_tabs = asyncio.Semaphore(self.tabs)
         self._idle: list[Tab] = []
         self._names = map(str, itertools.count())
@@ -64,6 +64,8 @@ class Renderer:
         # Not one of the engine's handlers, where a page would hold a slot that its scripts need.
         self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(self._crawler)
         self._handler.config.launch_options = {"executable_path": self._program}
+        # A tab's requests are the crawl's own, so both must be in one event loop.
+        self._handler.config.use_threaded_loop = False
 
     async def start(self) -> None:
         """Prove that the browser works, before the site is asked for anything."""

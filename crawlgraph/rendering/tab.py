@@ -21,7 +21,7 @@ from crawlgraph.rendering import analytics
 from crawlgraph.rendering.chromium import SCREEN
 from crawlgraph.rendering.requests import PageRequests, Paused, Refusal
 
-_SCRIPT = files(__package__).joinpath("page.js").read_text()
+_SCRIPT = files(__package__).joinpath("page.js").read_text("utf-8")
 _STORAGE = "cookies,local_storage,indexeddb,cache_storage,file_systems,service_workers"
 # The body is relayed decoded, and the rest would turn the page into a download or a navigation.
 _NOT_RELAYED = frozenset(

@@ -1,17 +1,21 @@
 """Talking to a scrapyd."""
 
 import re
+import ssl
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
 import requests
+from requests.adapters import HTTPAdapter
 from requests.auth import HTTPBasicAuth
 
 from crawlgraph.core import urls
 from crawlgraph.errors import CrawlgraphError, OptionError
+from crawlgraph.fetching.certificates import trusting
 from crawlgraph.scheduling.job import OUTCOME, new_job_id, site_name
 from crawlgraph.scheduling.login import login_from_environment, own_login
 
@@ -19,6 +23,18 @@ _TIMEOUT = 60
 _POLL_SECONDS = 0.5
 _PATIENCE_SECONDS = 60
 _FIRST_LINE = re.compile(r"(?:Crawling|Resuming) (\S+) into ")
+
+
+class _TrustsTheSystem(HTTPAdapter):
+    """By itself, requests trusts only the public authorities."""
+
+    def build_connection_pool_key_attributes(self, *arguments: Any, **named: Any) -> Any:
+        host, pool = super().build_connection_pool_key_attributes(*arguments, **named)
+        return host, {**pool, "ssl_context": self._context}
+
+    @cached_property
+    def _context(self) -> ssl.SSLContext:
+        return trusting(None)
 
 
 class Scrapyd:
@@ -40,10 +56,12 @@ class Scrapyd:
         if self.is_local and not all(login):
             login = own_login(int(urls.host_and_port(url)[1] or 0)) or login
         self._login = HTTPBasicAuth(*map(str.encode, login)) if any(login) else None
+        self._http = requests.Session()
+        self._http.mount("https://", _TrustsTheSystem())
 
     def _request(self, path: str, **sent: Any) -> requests.Response:
         try:
-            response = requests.request(
+            response = self._http.request(
                 "POST" if "data" in sent else "GET",
                 f"{self.url}/{path}",
                 auth=self._login,
@@ -52,6 +70,11 @@ class Scrapyd:
                 allow_redirects=False,
                 **sent,
             )
+        except requests.exceptions.SSLError:
+            raise CrawlgraphError(
+                f"{self.url} has no certificate that this machine trusts. Add its authority to the "
+                "system's store, or name the file in REQUESTS_CA_BUNDLE."
+            ) from None
         except requests.RequestException:
             raise CrawlgraphError(
                 f"No scrapyd answers at {self.url}. Start one with `crawlgraph scrapyd`, "

@@ -106,13 +106,13 @@ def _safe(job: str) -> Path:
 def put_aside(job: str, credentials: Mapping[str, str]) -> None:
     """Keep what a job was sent out of its arguments, until it starts."""
     _safe(job).touch(mode=0o600)
-    _safe(job).write_text(json.dumps(credentials))
+    _safe(job).write_text(json.dumps(credentials), "utf-8")
 
 
 def _take_back(job: str) -> dict[str, str]:
     if not _safe(job).exists():
         return {}
-    credentials: dict[str, str] = json.loads(_safe(job).read_text())
+    credentials: dict[str, str] = json.loads(_safe(job).read_text("utf-8"))
     _safe(job).unlink()
     return credentials
 

@@ -34,7 +34,8 @@ def require_login(port: int) -> None:
         return
     if not login_file().exists():
         login_file().touch(mode=0o600)
-        login_file().write_text(f"machine {_HOST} login {_USER} password {secrets.token_hex(24)}\n")
+        entry = f"machine {_HOST} login {_USER} password {secrets.token_hex(24)}\n"
+        login_file().write_text(entry, "utf-8")
     login_file().chmod(0o600)
     os.environ["SCRAPYD_USERNAME"], os.environ["SCRAPYD_PASSWORD"] = _read()
     _port_mark(port).touch()

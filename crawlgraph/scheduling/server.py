@@ -5,8 +5,10 @@ import secrets
 import socket
 import sys
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
+from scrapyd.__main__ import ServerOptions
+from scrapyd.__main__ import main as run_scrapyd
 from scrapyd.interfaces import IEnvironment
 from scrapyd.webservice import Schedule as StockSchedule
 from scrapyd.website import Root as StockRoot
@@ -15,6 +17,7 @@ from twisted.web import error, pages, server
 from crawlgraph.core.declarations import parse_options
 from crawlgraph.core.files import file_errors
 from crawlgraph.core.options import CrawlOptions, WorkerOptions, gather, without_secrets
+from crawlgraph.core.platforms import network_error
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.scheduling.job import (
     PROJECT,
@@ -47,20 +50,22 @@ schedule.json = {__name__}.Schedule
 _SCRAPYDS_OWN = ("project", "spider", "_version", "jobid", "priority", "setting")
 
 
-def serve(port: int) -> NoReturn:
-    """Replace this process with a scrapyd on this port."""
+def serve(port: int) -> None:
+    """Be a scrapyd on this port, until a signal comes."""
     port = int(os.getenv("SCRAPYD_HTTP_PORT") or port)  # scrapyd prefers the variable.
     _check_free(port)
     os.environ["CRAWLGRAPH_DATA"] = str(data := data_folder())
     with file_errors("write to", data):
         (folder := data / "scrapyd").mkdir(parents=True, exist_ok=True, mode=0o700)
-        (folder / "scrapy.cfg").write_text(_CONFIG.format(port=port))
+        (folder / "scrapy.cfg").write_text(_CONFIG.format(port=port), "utf-8")
         require_login(port)
         os.chdir(folder)
     forget_shared_credentials()
     project = str(Path(__file__).parents[2])
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.getenv("PYTHONPATH"), project]))
-    os.execv(sys.executable, [sys.executable, "-m", "scrapyd", "--pidfile=", "--umask=077"])
+    os.umask(0o077)
+    sys.argv = ["scrapyd", *["--pidfile="] * ("pidfile" in ServerOptions())]
+    run_scrapyd()
 
 
 def _check_free(port: int) -> None:
@@ -68,7 +73,7 @@ def _check_free(port: int) -> None:
         socket.create_server(("127.0.0.1", port)).close()
     except OSError as problem:
         raise CrawlgraphError(
-            f"Cannot listen on port {port}: {os.strerror(problem.errno or 0)}. "
+            f"Cannot listen on port {port}: {network_error(problem.errno or 0).capitalize()}. "
             "Name another with --port."
         ) from None
 

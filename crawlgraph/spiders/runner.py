@@ -10,6 +10,7 @@ from traceback import walk_tb
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 
+from crawlgraph.core import platforms
 from crawlgraph.crawl.session import CrawlSession, session_of
 from crawlgraph.crawl.tracing import Tracing
 from crawlgraph.errors import CrawlgraphError
@@ -53,7 +54,7 @@ def _run_to_end(
 ) -> None:
     task = process.crawl(crawler, **given)
     relax_collector()
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    handlers = {number: signal.getsignal(number) for number in platforms.STOP_SIGNALS}
     process.start()
     for number, handler in handlers.items():  # Scrapy's would swallow a Ctrl-C during the analysis.
         signal.signal(number, handler)

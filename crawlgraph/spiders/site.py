@@ -13,13 +13,13 @@ from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
 from crawlgraph.core.declarations import parse_options
+from crawlgraph.core.extras import require_extra
 from crawlgraph.core.items import ItemPair, LinksItem, PageItem
 from crawlgraph.core.options import CrawlOptions, gather, without_scrapyds_own
 from crawlgraph.crawl.open_crawl import open_crawl
 from crawlgraph.crawl.scrapy_settings import with_settings
 from crawlgraph.crawl.session import CrawlSession
 from crawlgraph.crawl.user_components import UserComponents
-from crawlgraph.distributed import require_extra
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.fetching.outcomes import revisited, unanswered
 from crawlgraph.fetching.request_options import (
@@ -123,7 +123,7 @@ def _check_needs(options: CrawlOptions, crawler: Crawler) -> None:
     if options.render:
         find_chromium(crawler.settings)
     if options.redis:
-        require_extra()
+        require_extra("redis", "Crawling with workers")
         from crawlgraph.distributed.connection import Connection
 
         Connection(options.redis, options.redis_password).check()

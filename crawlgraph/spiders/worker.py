@@ -8,8 +8,8 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from crawlgraph.core.declarations import parse_options
+from crawlgraph.core.extras import require_extra
 from crawlgraph.core.options import WorkerOptions, gather, without_scrapyds_own
-from crawlgraph.distributed import require_extra
 from crawlgraph.fetching.spider import FORCED
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class WorkerSpider(Spider):
     def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: Any) -> Self:
         typed = gather(without_scrapyds_own(arguments), WorkerOptions)
         options = parse_options(WorkerOptions, typed)
-        require_extra()
+        require_extra("redis", "Crawling with workers")
         from crawlgraph.distributed.worker import Worker
 
         return super().from_crawler(crawler, Worker(options, crawler.settings))

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 
-import zstandard
+from crawlgraph.core.compression import zstd
 
 _FORGET = (
     *(f"DELETE FROM {it} WHERE id IN unconfirmed" for it in ("answers", "documents", "texts")),
@@ -53,4 +53,4 @@ class Answers:
         """Return the main text of a page, or None if the URL is no stored page."""
         query = "SELECT text FROM texts JOIN urls USING (id) WHERE url = ?"
         row = self._sql.execute(query, (url,)).fetchone()
-        return zstandard.decompress(row[0]).decode() if row else None
+        return zstd.decompress(row[0]).decode() if row else None

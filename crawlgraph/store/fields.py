@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, get_args, get_origin, get_type_hints
 
-import zstandard
 from msgspec import msgpack
 
+from crawlgraph.core.compression import zstd
 from crawlgraph.core.items import Document, Fingerprint, PageItem, RawPage, ResourceAnswer, Stored
 
 
@@ -25,15 +25,11 @@ class Kind:
 
 URL_ID = Kind("INTEGER REFERENCES urls", "int32")
 JSON = Kind("TEXT", "object", json.JSONEncoder(ensure_ascii=False).encode, json.loads)
-_compress, _decompress = (
-    zstandard.ZstdCompressor(1).compress,
-    zstandard.ZstdDecompressor().decompress,
-)
 PACKED = Kind(
     "BLOB",
     "object",
-    lambda value: _compress(msgpack.encode(value)),
-    lambda stored: msgpack.decode(_decompress(stored)),
+    lambda value: zstd.compress(msgpack.encode(value), 1),
+    lambda stored: msgpack.decode(zstd.decompress(stored)),
 )
 _KINDS: dict[object, Kind] = {
     Stored.AS_URL_ID: URL_ID,

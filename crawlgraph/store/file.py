@@ -57,7 +57,7 @@ class CrawlFile:
         draft = self.path.with_name(f"{self.path.name}.new")
         _remove(draft)
         with closing(sqlite3.connect(draft)) as connection:
-            schema = resources.files(__package__).joinpath("schema.sql").read_text()
+            schema = resources.files(__package__).joinpath("schema.sql").read_text("utf-8")
             connection.executescript(
                 f"PRAGMA journal_mode = WAL; BEGIN; PRAGMA application_id = {APPLICATION_ID};"
                 f"PRAGMA user_version = {FORMAT}; {schema}"

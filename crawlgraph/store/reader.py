@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-import zstandard
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from crawlgraph.core import statuses
+from crawlgraph.core.compression import zstd
 from crawlgraph.core.files import damaged, file_errors
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.store.fields import ANSWERS, DOCUMENTS, PACKED, RESOURCE_ANSWERS, Table
@@ -129,7 +129,7 @@ class Reader(Snapshot):
             with file_errors("read", self.path):
                 for page, stored in self._sql.execute(query, [] if pages is None else [str(pages)]):
                     yield page, PACKED.decode(stored) if stored else []
-        except (ValueError, zstandard.ZstdError):
+        except (ValueError, zstd.ZstdError):
             raise damaged(self.path, "the fragments of a page cannot be read") from None
 
     def robots(self) -> dict[str, bytes]:

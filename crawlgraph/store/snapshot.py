@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, Self
 
-import zstandard
-
+from crawlgraph.core import platforms
+from crawlgraph.core.compression import zstd
 from crawlgraph.core.files import damaged, file_errors
 from crawlgraph.core.items import ResourceKind
 from crawlgraph.errors import CrawlgraphError
@@ -48,7 +48,6 @@ class Snapshot:
             problem = "is a folder, not a crawl file" if path.is_dir() else "does not exist"
             raise CrawlgraphError(f"{path} {problem}.")
         self.path = path
-        self._decompress = zstandard.ZstdDecompressor().decompress
         with file_errors("read", path), ExitStack() as on_error:
             self._sql = on_error.enter_context(closing(_connect(path.resolve())))
             self._sql.execute("BEGIN")
@@ -79,8 +78,8 @@ class Snapshot:
         query = "SELECT id, text FROM texts WHERE id IN (SELECT value FROM json_each(?))"
         stored = dict(self._rows(query, str(url_ids)))
         try:
-            return [self._decompress(stored[it]).decode() if it else "" for it in url_ids]
-        except (KeyError, ValueError, zstandard.ZstdError):
+            return [zstd.decompress(stored[it]).decode() if it else "" for it in url_ids]
+        except (KeyError, ValueError, zstd.ZstdError):
             raise damaged(self.path, "the text of a page cannot be read") from None
 
     def links_on(self, url: str) -> list[tuple[str, str, str, int, int]]:
@@ -116,11 +115,11 @@ def metadata_of(path: Path) -> CrawlMetadata:
 
 def _connect(path: Path) -> sqlite3.Connection:
     """An unfinished file needs an index beside it, which a read-only folder has no room for."""
-    uri = f"{path.as_uri()}?mode=ro"
+    uri = f"{platforms.sqlite_uri(path)}?mode=ro"
     if os.access(path.parent, os.W_OK) or Path(f"{path}-shm").exists():
         return sqlite3.connect(uri, uri=True)
     # Without an index no crawl is writing the file, so locks can be done without.
-    no_locks = f"vfs={'win32' if os.name == 'nt' else 'unix'}-none"
+    no_locks = f"vfs={platforms.SQLITE_WITHOUT_LOCKS}"
     sql = sqlite3.connect(f"{uri}&{no_locks if log_size(path) else 'immutable=1'}", uri=True)
     sql.execute("PRAGMA locking_mode = EXCLUSIVE")
     return sql

@@ -5,8 +5,7 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import zstandard
-
+from crawlgraph.core.compression import zstd
 from crawlgraph.core.items import FoundBy, LinksItem, PageItem
 from crawlgraph.store.blocks import BlockWriter, as_json
 from crawlgraph.store.fields import ANSWERS, DOCUMENTS, RAW_PAGES
@@ -37,7 +36,6 @@ class Writer:
         self._urls = urls
         self._blocks = BlockWriter(connection)
         self.resources = ResourceTable(connection, urls.is_internal)
-        self._compress = zstandard.ZstdCompressor().compress
         connection.execute("CREATE TEMP TABLE alternates (page, code, target)")
 
     def _id(self, url: str) -> int:
@@ -55,7 +53,7 @@ class Writer:
             blocks = as_json(self._blocks.write(links.links, targets))
             uses = as_json(self.resources.ids(document.resources))
             DOCUMENTS.save(sql, self._id, page_id, document, page.fingerprint, blocks, uses)
-            text = self._compress(document.text.encode())
+            text = zstd.compress(document.text.encode())
             sql.execute("INSERT INTO texts VALUES (?, ?)", (page_id, text))
             for code, url in document.hreflang:
                 sql.execute(

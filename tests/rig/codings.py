@@ -4,13 +4,14 @@ import gzip
 import zlib
 
 import brotli
-import zstandard
+
+from crawlgraph.core.compression import zstd
 
 PACKERS = {
     "gzip": ("gzip", gzip.compress),
     "zlib": ("deflate", zlib.compress),
     "deflate": ("deflate", lambda body: zlib.compress(body, wbits=-zlib.MAX_WBITS)),
     "br": ("br", lambda body: brotli.compress(body, quality=4)),
-    "zstd": ("zstd", zstandard.compress),
+    "zstd": ("zstd", zstd.compress),
 }
 """For each format, its name in `Content-Encoding` and a function that writes it."""

@@ -33,3 +33,10 @@ def stored(routes, db):
     file.save_metadata()
     file.close()
     return Crawled(db, ORIGIN)
+
+
+def program(path, script=""):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}")
+    path.chmod(0o755)
+    return str(path)

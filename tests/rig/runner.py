@@ -22,6 +22,11 @@ from tests.rig.forks import can_fork, run_forked
 ROOT = Path(__file__).parents[2]
 _TIMEOUT = 120
 QUICK = {"CRAWLGRAPH_BACKOFF": 0.01, "CRAWLGRAPH_PATIENCE": 0.3}
+LIKE_WINDOWS = {
+    "PYTHONPATH": f"{ROOT / 'tests/rig/like_windows'}{os.pathsep}{ROOT}",
+    "PYTHONIOENCODING": "cp1252",
+    "PYTHONWARNDEFAULTENCODING": "1",
+}
 
 
 def environment(**more):
@@ -50,6 +55,7 @@ def run(command, folder, env=(), **more):
         done = run_forked(command, folder, environment(**dict(env)), _TIMEOUT)
     else:
         how = {"capture_output": True, "text": True, "timeout": _TIMEOUT, **more}
+        how.setdefault("encoding", dict(env).get("PYTHONIOENCODING"))
         done = subprocess.run(command, cwd=folder, env=environment(**dict(env)), **how)
     assert "Warning:" not in done.stderr, done.stderr
     return done

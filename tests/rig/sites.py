@@ -1,6 +1,8 @@
 """Describing a small site in a few lines."""
 
+import hashlib
 import random
+from dataclasses import replace
 from html import escape
 
 from tests.rig.server import Reply
@@ -130,3 +132,16 @@ def tree(count, fan_out=8):
         return map(path, [*children, max(number - 1, 0) // fan_out, number * 37 % count])
 
     return {path(number): page(*links(number), nav=["/"]) for number in range(count)}
+
+
+def cacheable(route, header="ETag"):
+    """As nginx answers: a 304 has the page's other headers too."""
+
+    def answer(request):
+        reply = route(request)
+        tag = f'"{hashlib.md5(reply.body.encode()).hexdigest()}"'
+        reply = replace(reply, headers=[*reply.headers, (header, tag)])
+        asked = request.headers["If-None-Match" if header == "ETag" else "If-Modified-Since"]
+        return Reply(b"", 304, None, reply.headers) if asked == tag else reply
+
+    return answer

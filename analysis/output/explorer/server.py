@@ -18,6 +18,7 @@ from analysis.results.opened import Results
 from analysis.tools.workspace.folder import Workspace
 from analysis.tools.workspace.runs import Runs
 from analysis.tools.workspace.tasks import NotReady
+from crawlgraph.core.platforms import network_error
 from crawlgraph.errors import CrawlgraphError, OptionError
 
 _VIEWS: dict[tuple[str, str], Callable[[Request], Answer]] = {
@@ -53,7 +54,7 @@ def listen(port: int) -> socket.socket:
     try:
         return socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        cause = error.strerror and error.strerror.partition(" (")[0]
+        cause = network_error(error.errno or 0).capitalize()
         raise OptionError(f"Cannot serve on port {port}: {cause}. Name another --port.") from None
 
 

@@ -45,7 +45,8 @@ def diagrams(graph: Graph) -> dict[str, str]:
 
 def is_ours(path: Path) -> bool:
     """Return whether this is a diagram that we wrote, and so may replace."""
-    return path.is_file() and path.read_bytes().startswith(f"{FIRST_LINE}\n{SIGNATURE}".encode())
+    start = f"{FIRST_LINE}\n{SIGNATURE}"
+    return path.is_file() and path.read_text("utf-8", "replace").startswith(start)
 
 
 def _pages(graph: Graph, pages: Ints) -> str:

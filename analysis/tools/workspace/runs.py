@@ -11,6 +11,7 @@ from pathlib import Path
 from analysis.model.options import AnalysisOptions
 from analysis.tools.workspace.crawl import Crawl, with_accepted
 from analysis.tools.workspace.folder import Workspace
+from crawlgraph.core import platforms
 from crawlgraph.core.declarations import as_flags, declared, parse_options
 from crawlgraph.core.options import CrawlOptions, gather
 from crawlgraph.errors import OptionError
@@ -46,7 +47,7 @@ class Run:
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
                 env=os.environ | secrets | {"PYTHONIOENCODING": "utf-8"},
-                start_new_session=True,  # Ctrl-C must reach it once, by way of `stop`.
+                **platforms.OWN_PROCESS_GROUP,  # Ctrl-C must reach it once, by way of `stop`.
             )
 
     @property
@@ -65,7 +66,7 @@ class Run:
         """Ask it to save its work and end."""
         if self.is_running and not self.is_stopping:
             self.is_stopping = True
-            self._process.terminate()
+            platforms.ask_to_stop(self._process)
 
     def wait(self) -> None:
         """Wait for a run that was stopped. One that is killed can be resumed all the same."""

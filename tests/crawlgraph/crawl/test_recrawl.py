@@ -1,26 +1,22 @@
-import hashlib
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
 from tests.rig.runner import query
 from tests.rig.server import Reply
-from tests.rig.sites import NOINDEX, a, canonical, copy, hreflang, page, prose, sitemap, tree
-
-
-def cacheable(route, header="ETag"):
-    """As nginx answers: a 304 has the page's other headers too."""
-
-    def answer(request):
-        reply = route(request)
-        tag = f'"{hashlib.md5(reply.body.encode()).hexdigest()}"'
-        reply = replace(reply, headers=[*reply.headers, (header, tag)])
-        asked = request.headers["If-None-Match" if header == "ETag" else "If-Modified-Since"]
-        return Reply(b"", 304, None, reply.headers) if asked == tag else reply
-
-    return answer
+from tests.rig.sites import (
+    NOINDEX,
+    a,
+    cacheable,
+    canonical,
+    copy,
+    hreflang,
+    page,
+    prose,
+    sitemap,
+    tree,
+)
 
 
 def asked_if_changed(server):

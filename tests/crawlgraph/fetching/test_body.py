@@ -8,9 +8,9 @@ import zlib
 
 import pytest
 import trustme
-import zstandard
 
 from crawlgraph.core import limits
+from crawlgraph.core.compression import zstd
 from crawlgraph.extraction.headers import Headers
 from crawlgraph.fetching.decoding import decode
 from crawlgraph.fetching.request_options import FetchError
@@ -45,13 +45,13 @@ WHOLE = {
     **{f"/{name}": coded(pack(HTML), coding) for name, (coding, pack) in PACKERS.items()},
     "/x-gzip": coded(GZIP, "X-Gzip"),
     "/gzip-gzip": coded(gzip.compress(GZIP), "gzip, gzip"),
-    "/two-headers": coded(zstandard.compress(GZIP), "gzip", "zstd"),
+    "/two-headers": coded(zstd.compress(GZIP), "gzip", "zstd"),
     "/members": coded(gzip.compress(HTML[:9]) + gzip.compress(HTML[9:]), "gzip"),
-    "/frames": coded(zstandard.compress(HTML[:9]) + zstandard.compress(HTML[9:]), "zstd"),
+    "/frames": coded(zstd.compress(HTML[:9]) + zstd.compress(HTML[9:]), "zstd"),
     "/comment-after": coded(GZIP + b"<!-- cached -->", "gzip"),
     "/no-checksum": coded(GZIP[:-8], "gzip"),
     "/no-adler": coded(zlib.compress(HTML)[:-4], "deflate"),
-    "/no-type": coded(zstandard.compress(HTML), "zstd", type=None),
+    "/no-type": coded(zstd.compress(HTML), "zstd", type=None),
     **{f"/junk-{it}": coded(HTML, it) for it in ("none", "identity", "UTF-8", "", "gzip,utf-8")},
     "/junk-utf-16": coded(HTML.decode().encode("utf-16"), "utf-16"),
     "/closed": unmeasured(HTML),

@@ -1,19 +1,9 @@
-import ssl
-
 import trustme
 from cryptography import x509
 
 from tests.rig import resolver
 from tests.rig.sites import page
-
-
-def sending(tmp_path, certificate, count):
-    """A server's context that sends only the first `count` certificates of the chain."""
-    parts = [certificate.private_key_pem, *certificate.cert_chain_pems[:count]]
-    (file := tmp_path / "server.pem").write_bytes(b"".join(part.bytes() for part in parts))
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(file)
-    return context
+from tests.rig.tls import sending
 
 
 def name_of(authority):

@@ -5,10 +5,10 @@ import re
 import zlib
 
 import pytest
-import zstandard
 from fastwarc.stream_io import BrotliWriter
 
 from crawlgraph.core import limits
+from crawlgraph.core.compression import zstd
 from crawlgraph.errors import CrawlgraphError
 from crawlgraph.extraction import EXTRACTOR
 from crawlgraph.store.fields import FIELDS
@@ -126,7 +126,7 @@ def test_bodies_however_they_were_sent_or_stored(imported):
         sent(chunked(gzip.compress(HTML)), Transfer_Encoding="chunked", Content_Encoding="gzip"),
         sent(zlib.compress(HTML), Content_Encoding="deflate"),
         sent(zlib.compress(HTML)[2:-4], Content_Encoding="deflate"),
-        sent(zstandard.compress(HTML), Content_Encoding="zstd"),
+        sent(zstd.compress(HTML), Content_Encoding="zstd"),
         sent(brotli(HTML), Content_Encoding="br"),
         sent(gzip.compress(HTML), Transfer_Encoding="chunked", Content_Encoding="GZIP"),
         *(
@@ -151,7 +151,7 @@ def test_bodies_however_they_were_sent_or_stored(imported):
 
 def test_a_body_that_is_too_large_damaged_or_partial_is_no_page(imported):
     bomb = b"<p>" + b" " * limits.BODY_BYTES
-    large = {"gzip": gzip.compress(bomb, 1), "zstd": zstandard.compress(bomb), "identity": bomb}
+    large = {"gzip": gzip.compress(bomb, 1), "zstd": zstd.compress(bomb), "identity": bomb}
     records = [
         response("/", page()),
         *(response(f"/{name}", sent(body, Content_Encoding=name)) for name, body in large.items()),

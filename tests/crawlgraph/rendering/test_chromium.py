@@ -4,17 +4,11 @@ import pytest
 from scrapy.settings import Settings
 
 from crawlgraph.rendering.chromium import find_chromium
+from tests.rig.files import program
 from tests.rig.sites import page, plain
 
 SHELL = '<div id="root"></div><script src="/app.js"></script>'
 INSTALL = "-m playwright install"
-
-
-def program(path, script=""):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"#!/bin/sh\n{script}")
-    path.chmod(0o755)
-    return str(path)
 
 
 @pytest.fixture

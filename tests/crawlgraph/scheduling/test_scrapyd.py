@@ -8,10 +8,7 @@ import socket
 import subprocess
 import sys
 import threading
-import time
 import zipfile
-from contextlib import contextmanager
-from types import SimpleNamespace
 
 import pytest
 import requests
@@ -22,43 +19,11 @@ from crawlgraph.scheduling.egg import build_egg
 from crawlgraph.scheduling.job import enter_job
 from crawlgraph.scheduling.login import login_from_environment, own_login, require_login
 from tests.rig.runner import cli_command, environment, query
+from tests.rig.scrapyd import eventually, running
 from tests.rig.server import Reply
 from tests.rig.sites import page, status
 
 LOGIN = {"SCRAPYD_USERNAME": "team", "SCRAPYD_PASSWORD": "s3cret"}
-
-
-def eventually(check):
-    for _ in range(600):
-        if result := check():
-            return result
-        time.sleep(0.1)
-    raise TimeoutError
-
-
-@contextmanager
-def running(command, folder, env):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    env = env | {"CRAWLGRAPH_DATA": str(folder / "data"), "SCRAPYD_HTTP_PORT": str(port)}
-    del env["SCRAPY_SETTINGS_MODULE"]
-    (started_in := folder / "started-in").mkdir(exist_ok=True)
-
-    def is_up():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    with (
-        (folder / "log").open("w") as log,
-        subprocess.Popen(command, cwd=started_in, env=env, stdout=log, stderr=log) as process,
-    ):
-        try:
-            eventually(is_up)
-            yield SimpleNamespace(
-                url=f"http://127.0.0.1:{port}", folder=folder, data=folder / "data"
-            )
-        finally:
-            process.terminate()
 
 
 @pytest.fixture(scope="module")
