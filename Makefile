@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest -n auto --dist worksteal -rfEs
 override URL := $(value URL)
 export URL
 
-.PHONY: audit scrapyd deploy test test-slow lint bench docs
+.PHONY: audit scrapyd deploy test test-slow lint wheels bench docs
 
 audit: .venv/installed  ## Audit URL=… with any ARGS=…, or else the demo shop
 	@if [ -n "$$URL" ]; then $(BIN)/crawlgraph audit "$$URL" $(ARGS); else $(BIN)/crawlgraph demo $(ARGS); fi
@@ -17,20 +17,26 @@ scrapyd: .venv/installed  ## Serve this project on loopback; ARGS='--port 6801' 
 deploy: .venv/installed  ## Send this project to the scrapyd at SCRAPYD_URL=…
 	$(BIN)/crawlgraph deploy $(ARGS)
 
-test: .venv/installed
+test: .venv/dev-installed
 	$(PYTEST) -m 'not slow' $(ARGS)
 
-test-slow: .venv/installed  ## The few heavy tests: real sites, thousands of pages, a browser under stress
+test-slow: .venv/dev-installed  ## The few heavy tests: real sites, thousands of pages, a browser under stress
 	$(PYTEST) -m slow $(ARGS)
 
-lint: .venv/installed
+lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	for system in win32 darwin; do $(BIN)/mypy --platform $$system --cache-dir .mypy_cache/$$system analysis crawlgraph settings || exit; done
 
-bench: .venv/installed .venv-advertools/installed  ## See docs/performance.md
+wheels: .venv/dev-installed  ## Check that Windows and Apple silicon need no compiler
+	for system in x86_64-pc-windows-msvc aarch64-apple-darwin; do \
+	  $(BIN)/uv pip compile --quiet --only-binary :all: --python-platform $$system --python-version 3.12 \
+	    --all-extras --constraints requirements.txt pyproject.toml >/dev/null || exit; done
+
+bench: .venv/dev-installed .venv-advertools/installed  ## See docs/performance.md
 	$(BIN)/python -m benchmarks.peers_compared .venv-advertools
-	for name in manners generated_crawl recrawl importing rendering workers; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in installing manners generated_crawl recrawl importing rendering workers; do $(BIN)/python -m benchmarks.$$name || exit; done
 	$(BIN)/python -m benchmarks.commands build/shapes $(ARGS)
 	$(BIN)/python -m benchmarks.successors generated build/shapes
 	$(BIN)/python -m benchmarks.exploring build/shapes/magazine-100000.db
@@ -42,7 +48,11 @@ docs: .venv/installed  ## Write the reference pages from the declarations
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("crawlgraph needs Python 3.11 or newer: make PYTHON=python3.11")'
 	@echo "Setting up .venv, once"
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt -e .
+	@$(BIN)/pip install --quiet --disable-pip-version-check -c requirements.txt -e '.[scrapyd,redis,mcp]'
+	@touch $@
+
+.venv/dev-installed: .venv/installed
+	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	@touch $@
 
 .venv-advertools/installed:

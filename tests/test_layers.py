@@ -76,6 +76,12 @@ def test_only_the_two_stores_speak_sql():
     assert speakers == {"crawlgraph.store", "analysis.results"}
 
 
+def test_only_one_module_asks_which_system_this_is():
+    asks = re.compile(r"sys\.platform|platform\.system|os\.name\b|geteuid|SIGHUP|cpu_count|fcntl")
+    askers = [module for module, file in FILES.items() if asks.search(file.read_text())]
+    assert askers == ["crawlgraph.core.platforms"]
+
+
 def test_every_public_function_and_class_says_what_it_is_for():
     undocumented = [
         f"{module}.{node.name}"

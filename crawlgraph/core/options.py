@@ -188,7 +188,7 @@ class CrawlOptions:
         text, "'NAME=VALUE; ...'", "Cookies to send.", secret=True, may_change=True
     )
     ca_file: Path | None = option(
-        path, "FILE", "A PEM certificate to trust besides the public ones.", may_change=True
+        path, "FILE", "A PEM certificate to trust besides the system's.", may_change=True
     )
     insecure: bool = option(
         flag, "", "Do not verify the start site's own certificate.", False, may_change=True
