@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from analysis.metrics.canonicals import honoured
 from analysis.metrics.coverage import left_out, unread
+from analysis.metrics.googlebot import has_logs, last_bot_visits
 from analysis.metrics.indexability import indexable, why_not_indexable
 from analysis.metrics.orphans import found_by
 from analysis.metrics.rank import ranking, scaled
@@ -15,6 +17,7 @@ from analysis.metrics.reach import authority, click_depth, inlinks, outlinks
 from analysis.metrics.roles.assign import roles
 from analysis.metrics.roles.own_text import own_words
 from analysis.metrics.roles.templates import templates
+from analysis.metrics.searches import has_column, search_positions
 from analysis.metrics.structure.segments import segments
 from analysis.metrics.traffic import credited_traffic
 from analysis.model.columns import nullable_bool, nullable_int
@@ -60,6 +63,7 @@ def pages(graph: Graph) -> pd.DataFrame:
                 measure: nullable_int(values[rows])
                 for measure, values in credited_traffic(graph).items()
             },
+            **{name: values[rows] for name, values in traffic_details(graph).items()},
             "honoured_canonical": graph.urls_of(honoured(graph)[rows]),
             "redirect_to": graph.urls_of(graph.redirect_to[rows]),
             "segment": segments(graph).name_of(rows),
@@ -85,3 +89,13 @@ def pages(graph: Graph) -> pd.DataFrame:
         column = f"extract_{name}" if name in table or name == "issue" else name
         table[column] = [(values or {}).get(name) or None for values in extracted]
     return table
+
+
+def traffic_details(graph: Graph) -> dict[str, NDArray[Any]]:
+    """Return `position` and `last_bot_visit` for every URL, each if a traffic file tells of it."""
+    details: dict[str, NDArray[Any]] = {}
+    if has_column(graph, "position", "sum_position"):
+        details["position"] = search_positions(graph)
+    if has_logs(graph):
+        details["last_bot_visit"] = last_bot_visits(graph)
+    return details

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 import pandas as pd
 
 from analysis.metrics.facets import is_an_open_facet, open_facets
+from analysis.metrics.googlebot import bot_spending_by, has_logs
 from analysis.metrics.parameters import Effect, parameters
 from analysis.model.graph import Graph
 from analysis.model.issues import MEDIUM, Report, Trait
@@ -62,4 +63,11 @@ def parameter_rows(graph: Graph) -> pd.DataFrame:
             )
             rows.append((unquote(name), len(it.urls), it.effect.value, graph.url[example], issue))
     columns = ["parameter", "urls", "effect", "example", "issue"]
-    return pd.DataFrame(rows, columns=columns, dtype=object).astype({"urls": "Int64"})
+    if has_logs(graph):
+        visited = bot_spending_by(graph, "parameter")
+        only_logged = visited.drop([row[0] for row in rows], errors="ignore")["example"]
+        rows += [(name, 0, Effect.UNKNOWN.value, url, None) for name, url in only_logged.items()]
+    table = pd.DataFrame(rows, columns=columns, dtype=object).astype({"urls": "Int64"})
+    if has_logs(graph):
+        table["bot_hits"] = visited["hits"].reindex(table["parameter"], fill_value=0).to_numpy()
+    return table

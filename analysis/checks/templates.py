@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.metrics.googlebot import has_logs
 from analysis.metrics.indexability import indexable
 from analysis.metrics.rank import ranking
 from analysis.metrics.roles.assign import roles
 from analysis.metrics.roles.templates import templates
+from analysis.metrics.traffic import joined_traffic
 from analysis.model.graph import Graph
 from analysis.model.issues import Report
 
@@ -24,7 +26,7 @@ def template_table(graph: Graph) -> pd.DataFrame:
     def total(values: NDArray[Any] | None) -> NDArray[Any]:
         return np.bincount(found.number[pages], values, len(found.names))
 
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "template": found.names,
             "role": roles(graph).role[found.example],
@@ -34,3 +36,7 @@ def template_table(graph: Graph) -> pd.DataFrame:
             "example": graph.url[found.example],
         }
     )
+    if has_logs(graph):
+        hits = joined_traffic(graph).landed["bot_hits"][pages]
+        table["bot_hits"], table["bot_pages"] = (total(it).astype(int) for it in (hits, hits > 0))
+    return table

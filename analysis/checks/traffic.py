@@ -9,12 +9,13 @@ from analysis.metrics.indexability import is_dead
 from analysis.metrics.orphans import orphan_kinds
 from analysis.metrics.reach import click_depth
 from analysis.metrics.redirects import redirect_end
-from analysis.metrics.traffic import MEASURES, credited_traffic, joined_traffic
+from analysis.metrics.traffic import credited_traffic, joined_traffic
 from analysis.model.columns import first_of, nullable_int
 from analysis.model.graph import NONE, Graph, look_up, numbers
 from analysis.model.issues import HIGH, LOW, MEDIUM, Report, Trait
 from analysis.model.roles import LANDING_PAGES
 from analysis.model.tickets import Action, OnePer, Priority, Ticket
+from crawlgraph.importers.traffic_columns import MEASURES
 from crawlgraph.store.links import Mask
 
 REPORT = Report(

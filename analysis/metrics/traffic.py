@@ -1,6 +1,5 @@
 """Which URL of the crawl each row of a traffic file is about, and which page gets the credit."""
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -16,12 +15,10 @@ from analysis.model.graph import NONE, Floats, Graph, cached, look_up
 from analysis.model.url_spelling import without_tracking
 from crawlgraph.core import urls
 from crawlgraph.core.site import Site
-from crawlgraph.importers.traffic import Traffic, TrafficKind, read_traffic
+from crawlgraph.importers.traffic import VISIT_MEASURES, Traffic, TrafficKind, read_traffic_files
+from crawlgraph.importers.traffic_columns import MEASURES
 from crawlgraph.store.links import Ints
 
-logger = logging.getLogger(__name__)
-
-MEASURES = ("clicks", "impressions", "sessions", "bot_hits")
 _MOST_PATHS = 0.5
 """Of a file that does not name this site, so many must match for it to be about this site."""
 
@@ -36,26 +33,27 @@ class JoinedTraffic:
     """By URL that the crawl does not know, and then by measure."""
     files: list[dict[str, Any]] = field(default_factory=list)
     """How well each matched."""
+    totals: Counter[str] = field(default_factory=Counter)
+    """By measure, whether or not they match a URL."""
+    searches: list[tuple[Traffic, dict[str, int]]] = field(default_factory=list)
+    """Each file that has queries or positions, with the number of the URL for each href."""
+    bot_visits: list[tuple[str, int, int, float | None]] = field(default_factory=list)
+    """Each URL of the site as a log spells it, its number or NONE, its hits and the last one."""
 
 
 @cached
 def joined_traffic(graph: Graph) -> JoinedTraffic:
     """Return the counts of the files in the `traffic` option."""
     result = JoinedTraffic()
-    read: list[Traffic] = []
-    for path in graph.options.traffic:
-        if (traffic := read_traffic(path)) in read:
-            logger.warning("%s holds the same counts as an earlier file, and is left out.", path)
-        else:
-            read.append(traffic)
-            _join(graph, path, traffic, result)
+    options = graph.crawl_options
+    site = Site(graph.metadata.root or "http://site/", options.subdomains, options.drop_params)
+    for path, traffic in read_traffic_files(graph.options.traffic, site.root).items():
+        _join(graph, site, path, traffic, result)
     result.landed = {name: result.landed[name] for name in MEASURES if name in result.landed}
     return result
 
 
-def _join(graph: Graph, path: Path, traffic: Traffic, result: JoinedTraffic) -> None:
-    options = graph.crawl_options
-    site = Site(graph.metadata.root or "http://site/", options.subdomains, options.drop_params)
+def _join(graph: Graph, site: Site, path: Path, traffic: Traffic, result: JoinedTraffic) -> None:
     hrefs = {href for counts in traffic.counts.values() for href in counts}
     named = {href: url for href in hrefs if (url := urls.try_resolve(href, site.root))}
     moved = _other_origin(site, list(named.values()))
@@ -64,7 +62,7 @@ def _join(graph: Graph, path: Path, traffic: Traffic, result: JoinedTraffic) -> 
             href: graph.origin + urls.path_and_query(url) if urls.origin(url) == moved else url
             for href, url in named.items()
         }
-    named = {href: site.clean(url) for href, url in named.items()}
+    as_asked, named = named, {href: site.clean(url) for href, url in named.items()}
     is_loose = traffic.kind is TrafficKind.GA4
     number = {href: _match(graph, site, url, is_loose) for href, url in named.items()}
     for measure, counts in traffic.counts.items():
@@ -72,11 +70,20 @@ def _join(graph: Graph, path: Path, traffic: Traffic, result: JoinedTraffic) -> 
         # A log holds every hit, while an export stops after its top rows.
         if traffic.kind is TrafficKind.ACCESS_LOG:
             landed[np.isnan(landed)] = 0
-        for href, count in counts.items():
+        for href in counts.keys() - traffic.repeated:
+            count = counts[href]
+            result.totals[measure] += count
             if (known := number.get(href, NONE)) != NONE:
                 landed[known] = count if np.isnan(landed[known]) else landed[known] + count
             elif href in named and named[href] in site:
                 result.unknown[named[href]][measure] += count
+    if traffic.searches:
+        result.searches.append((traffic, number))
+    result.bot_visits += [
+        (as_asked[href], number[href], hits, traffic.last_visits.get(href))
+        for href, hits in traffic.counts.get("bot_hits", {}).items()
+        if href in named and named[href] in site
+    ]
     measure = min(traffic.counts, key=MEASURES.index)
     counts = traffic.counts[measure]
     matched = {href for href, known in number.items() if known != NONE}
@@ -93,13 +100,17 @@ def _join(graph: Graph, path: Path, traffic: Traffic, result: JoinedTraffic) -> 
             "matched": sum(count for href, count in counts.items() if href in matched),
             "matched_by_path_from": moved,
             "is_doubtful": not is_of_this_site and len(matched) < _MOST_PATHS * len(hrefs),
+            "columns": traffic.columns,
+            "cut_off": traffic.cut_off,
+            "urls_counted_elsewhere": len(traffic.repeated),
         }
     )
 
 
 def _whole_urls(hrefs: Collection[str]) -> Iterator[str]:
     """Those that say which site they are on."""
-    return filter(None, (urls.try_resolve(it) for it in hrefs if "://" in it))
+    whole = (it for it in hrefs if it.startswith("//") or not it.startswith("/"))
+    return filter(None, (urls.try_resolve(it, "https://site/") for it in whole))
 
 
 def _other_origin(site: Site, named: list[str]) -> str | None:
@@ -152,8 +163,19 @@ def credited_traffic(graph: Graph) -> dict[str, Floats]:
 
 
 def visit_measure(graph: Graph) -> str | None:
-    """Return what findings are weighed by: `clicks`, or else `sessions`, or else None."""
-    return next((it for it in ("clicks", "sessions") if it in joined_traffic(graph).landed), None)
+    """Return what findings are weighed by: `clicks`, or else `sessions` or `views`, or None."""
+    return next((it for it in VISIT_MEASURES if it in joined_traffic(graph).landed), None)
+
+
+def is_cut_off(graph: Graph, measure: str) -> bool:
+    """Return whether a URL for which no file has this measure may have some all the same.
+
+    It is False only if a file of this site has the measure, and shows no sign of lacking rows.
+    """
+    return not any(
+        measure in (it["measure"], *it["columns"]) and not (it["cut_off"] or it["is_doubtful"])
+        for it in joined_traffic(graph).files
+    )
 
 
 def visits(graph: Graph, landed: bool = False) -> Floats:
@@ -168,9 +190,7 @@ def visits(graph: Graph, landed: bool = False) -> Floats:
 
 def all_visits(graph: Graph) -> int:
     """Return the visits in all traffic files, whether or not they match a URL."""
-    return sum(
-        it["total"] for it in joined_traffic(graph).files if it["measure"] == visit_measure(graph)
-    )
+    return joined_traffic(graph).totals[visit_measure(graph) or ""]
 
 
 def visits_at(graph: Graph, named: Collection[str]) -> int:

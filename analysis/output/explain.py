@@ -14,6 +14,7 @@ from crawlgraph.core.text import counted
 from crawlgraph.errors import CrawlgraphError
 
 _TOP = 5
+_STYLES = {"position": ".1f"}
 
 
 def _first_few(details: list[str]) -> str:
@@ -74,7 +75,15 @@ class Explanation:
         if own["is_page"]:
             yield f"Title: {own['title'] or 'none'}; {counted(own['word_count'], 'word')}"
         for measure in self._queries.figure("measures"):
-            yield f"{measure.replace('_', ' ').capitalize()}: {figure(own[measure], ',.0f')}"
+            value = own[measure]
+            shown = value if isinstance(value, str) else figure(value, _STYLES.get(measure, ",.0f"))
+            yield f"{measure.replace('_', ' ').capitalize()}: {shown}"
+        for it in self._queries.queries_of(self.url)[:_TOP]:
+            yield (
+                f"Query “{it['query']}”: {counted(it['clicks'], 'click')}, "
+                f"{counted(it['impressions'], 'impression')}, "
+                f"position {figure(it['position'], _STYLES['position'])}"
+            )
 
     def _role(self, own: Row) -> Iterator[str]:
         if own["role"]:

@@ -8,9 +8,10 @@ import pandas as pd
 from analysis.model.columns import as_dicts
 from analysis.model.wording import as_markdown
 from analysis.output.tickets import FIRST, ShownFix, shown_fix, without_fixes
-from analysis.output.words import rank_by_role
+from analysis.output.words import googlebot_in_words, rank_by_role
 
 _MOST_ROWS = 20
+_FEW = 5
 _FIGURES_AND_ISSUES = (
     "These count every page. An issue may count fewer: it leaves out pages where it does not "
     "matter, such as copies and noindex pages, and what was accepted with `--ignore`."
@@ -74,6 +75,8 @@ def markdown(summary: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> 
     ]
     parts += ["## Largest templates", rank_by_role(summary), _templates(tables["templates"])]
     parts += ["## Largest segments", _segments(tables["segments"])]
+    if summary["googlebot"]:
+        parts += ["## Googlebot", googlebot_in_words(summary), _googlebot(tables["googlebot"])]
     for name, title in _TOPS.items():
         if top := summary[name]:
             rows = ([shown(value, ".4f") for value in row.values()] for row in top)
@@ -92,6 +95,14 @@ def _templates(templates: pd.DataFrame) -> str:
         for it in templates.head(_MOST_ROWS).itertuples()
     )
     return table(("Template", "Role", "Pages", "Indexable", "Rank share"), rows)
+
+
+def _googlebot(spending: pd.DataFrame) -> str:
+    rows = [
+        (*map(shown, (it.by, it.name, it.urls, it.hits)), shown(it.share, ".1%"))
+        for it in spending[spending["by"] != "role"].groupby("by").head(_FEW).itertuples()
+    ]
+    return table(("By", "Name", "URLs", "Requests", "Share"), rows) if rows else ""
 
 
 def _segments(segments: pd.DataFrame) -> str:

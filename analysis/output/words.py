@@ -25,6 +25,14 @@ _ROLE_NAMES = {
     Role.VIEW: "views",
     Role.UTILITY: "utility pages",
 }
+_VISITED: dict[str, str] = {
+    **{role.value: name for role, name in _ROLE_NAMES.items()},
+    Role.VIEW.value: "other views of pages",
+    "redirect": "redirects",
+    "error": "errors",
+    "not_html": "files",
+    "not_in_crawl": "URLs that the crawl did not find",
+}
 _VISIBLE = 0.005
 
 
@@ -38,18 +46,41 @@ def mixed_sites(history: "pd.DataFrame") -> list[str]:
 def match_rate(file: Mapping[str, Any]) -> str:
     """Return a sentence on how much of one traffic file matched URLs of the crawl."""
     share = file["matched_urls"] / (file["urls"] or 1)
-    other = file["matched_by_path_from"]
+    other, twice = file["matched_by_path_from"], file["urls_counted_elsewhere"]
     return (
         f"{file['file']}: {file['matched_urls']:,} of {counted(file['urls'], 'URL')} matched "
         f"({share:.0%}), with {file['matched']:,} of {file['total']:,} "
         f"{file['measure'].replace('_', ' ')}."
         + (f" It is about {other}, so it was matched by path." if other else "")
+        + (f" Other pages may have some too: {file['cut_off']}." if file["cut_off"] else "")
+        + (f" For {counted(twice, 'URL')}, the file by page counts instead." if twice else "")
     )
 
 
 def visit_noun(summary: Mapping[str, Any]) -> str:
-    """Return what the audit's visits are counted in: "click" or "session"."""
-    return "click" if any(it["measure"] == "clicks" for it in summary["traffic"]) else "session"
+    """Return what the audit's visits are counted in: "click", "session" or "view"."""
+    measures = {it["measure"] for it in summary["traffic"]}
+    return next((it for it in ("click", "session") if f"{it}s" in measures), "view")
+
+
+def googlebot_in_words(summary: Mapping[str, Any]) -> str:
+    """Return sentences on when Googlebot last came and where it went, or none without a log."""
+    if not (bot := summary["googlebot"]):
+        return ""
+    if not (hits := bot["hits"]):
+        return "The logs have no request by Googlebot for a page of this site."
+    last = f", the last on {it[:10]} at {it[11:16]} UTC" if (it := bot["last_visit"]) else ""
+    shares = [
+        f"{_VISITED.get(name, f'{name} URLs')} {count / hits:.0%}"
+        for name, count in bot["hits_by_role"].items()
+        if count / hits >= _VISIBLE
+    ]
+    return (
+        f"Googlebot made {counted(hits, 'request')}{last}: {', '.join(shares)}. "
+        f"{bot['hits_with_parameters'] / hits:.0%} had a parameter. It did not ask for "
+        f"{bot['indexable_pages_not_visited']:,} of "
+        f"{counted(summary['indexable_pages'], 'indexable page')}."
+    )
 
 
 def rank_by_role(summary: Mapping[str, Any]) -> str:

@@ -15,7 +15,7 @@ HEADLINE = ("figures",)
 TOP_PAGES = ("urls", "top_pages")
 TABLES = (
     *(*HEADLINE, *TOP_PAGES, "reach", "findings"),
-    *("duplicates", "resources", "fixes", "fix_pages"),
+    *("duplicates", "resources", "queries", "fixes", "fix_pages"),
 )
 
 ALL_TABLES = (*TABLES, "summary", "columns")
@@ -120,6 +120,10 @@ class Queries:
     def resource(self, url: str) -> Row | None:
         """Return this URL's row of resources.csv, if it has one."""
         return next(iter(self._rows("SELECT * FROM resources WHERE url = ?", url)), None)
+
+    def queries_of(self, url: str) -> list[Row]:
+        """Return this URL's rows of queries.csv."""
+        return self._rows("SELECT * FROM queries WHERE url = ? ORDER BY rowid", url)
 
     def findings_on(self, number: int) -> list[Row]:
         """Return the findings that are to be mended on this URL."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.checks.pages import traffic_details
 from analysis.metrics.canonicals import honoured
 from analysis.metrics.indexability import why_not_indexable
 from analysis.metrics.rank import ranking
@@ -39,7 +40,7 @@ def _figures(audit: Audit) -> pd.DataFrame:
     figures = {
         "headline": audit.headline,
         "not_run": not_run(graph),
-        "measures": list(credited_traffic(graph)),
+        "measures": [*credited_traffic(graph), *traffic_details(graph)],
     }
     return pd.DataFrame({"name": figures.keys(), "value": map(json.dumps, figures.values())})
 
@@ -62,6 +63,7 @@ def _urls(audit: Audit) -> pd.DataFrame:
         "rank_excluded": rank.excluded,
         "stands_for": rank.stands_for,
         **credited_traffic(graph),
+        **traffic_details(graph),
     }
     return pd.DataFrame(columns, copy=False)
 
@@ -170,6 +172,7 @@ _TABLES = {
     "findings": _Table(_findings, ("(number)", "(target) WHERE in_link")),
     "duplicates": _Table(_report("duplicates", "url", "group"), ("(url)", "([group])")),
     "resources": _Table(_report("resources", "url"), ("(url)",)),
+    "queries": _Table(_report("queries", "url"), ("(url)",)),
     "fixes": _Table(lambda audit: audit.fixes),
     "fix_pages": _Table(_fix_pages, ("(number)",)),
     "top_pages": _Table(_top_pages),

@@ -11,6 +11,7 @@ from analysis.checks.clusters import are_approximate
 from analysis.fixes.suggestions import table as suggestions
 from analysis.metrics import coverage
 from analysis.metrics.blocking import blocked
+from analysis.metrics.googlebot import googlebot_figures
 from analysis.metrics.indexability import indexable
 from analysis.metrics.named_canonicals import live_origin
 from analysis.metrics.orphans import orphan_kinds
@@ -89,6 +90,7 @@ def summary(graph: Graph, issues: pd.DataFrame, its_headline: dict[str, Any]) ->
         "coverage": coverage.in_words(graph),
         "notes": _notes(graph),
         "traffic": joined_traffic(graph).files,
+        "googlebot": googlebot_figures(graph),
         "not_run": list(not_run(graph)),
         **_counts(graph),
         **_shape(graph),

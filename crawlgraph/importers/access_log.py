@@ -1,4 +1,4 @@
-"""A web server's access log in the combined format."""
+"""What an access log says of Googlebot, and of the pages that a site has."""
 
 import logging
 import re
@@ -6,23 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 from crawlgraph.core import statuses
 from crawlgraph.errors import OptionError
 from crawlgraph.importers.containers import is_workbook, lines_of, members, readable
+from crawlgraph.importers.log_formats import LogParser, Request, timestamp
 
 logger = logging.getLogger(__name__)
 
-_QUOTED = r'"([^"\\]*(?:\\.[^"\\]*)*)"'
-# What comes before the date and after the agent varies: a virtual host, a proxy, a duration.
-_LINE = re.compile(
-    rf"[^\"\[]*(?:\[[\w:]*\][^\"\[]*)?\[\d[^\]]*\]"
-    rf" +{_QUOTED} +(\d{{3}}) +\S+(?: +{_QUOTED} +{_QUOTED})?"
-)
-_REQUEST = re.compile(r"(?:GET|HEAD) ((?:/|https?://).*?)(?: HTTP/[\d.]+)?")
-_ESCAPE = re.compile(r'\\x([0-9a-fA-F]{2})|\\(["\\])')
 _NOT_A_PAGE = re.compile(
     r"[^?]*(?:\.(?:css|m?js|map|json|webmanifest|wasm|png|jpe?g|gif|webp|avif|svg|ico|bmp"
     r"|woff2?|[ot]tf|eot|mp[34]|webm|xml|xml\.gz)|^/(?:robots|ads|app-ads)\.txt)(?:\?|$)",
@@ -35,13 +27,8 @@ _PROBE = re.compile(
     r"|\.(?:env|sql|bak|old|ini|log|ya?ml|key|pem)(?:\?|$)",
     re.IGNORECASE,
 )
-_FIRST_LINES = 50
-
-
-class _Hit(NamedTuple):
-    href: str
-    status: int
-    is_googlebot: bool
+_FIRST_LINES = 200
+"""Caddy may say much about its start before the first request."""
 
 
 def is_access_log(path: Path) -> bool:
@@ -49,23 +36,30 @@ def is_access_log(path: Path) -> bool:
     with readable(path):
         return any(
             not is_workbook(file)
-            and any(map(_LINE.match, islice(lines_of(file, "replace"), _FIRST_LINES)))
+            and any(map(LogParser().parse, islice(lines_of(file, "replace"), _FIRST_LINES)))
             for file in members(path)
         )
 
 
-def googlebot_hits(path: Path) -> dict[str, int]:
-    """Return Googlebot's requests by path and query, without those for scripts and images."""
+def googlebot_hits(path: Path) -> tuple[dict[str, int], dict[str, float]]:
+    """Return Googlebot's requests for pages by href, and the time of the last one for each."""
+    hits: Counter[str] = Counter()
+    last: dict[str, float] = {}
     with readable(path):
-        if not any(found[4] is not None for found in islice(_entries(path), 1_000)):
+        if all(it.agent is None for it in islice(_requests(path), 1_000)):
             raise OptionError(
                 f"{path} is a log without user agents, so Googlebot cannot be told from "
-                "visitors. Have the server log in the combined format."
+                "visitors. Have the server log them, as the combined format does."
             )
-        hits = Counter(hit.href for hit in _hits(path, "googlebot") if hit.is_googlebot)
+        for href, request in _for_pages(path, "googlebot"):
+            if request.is_googlebot:
+                hits[href] += 1
+                last[href] = max(last.get(href, 0), timestamp(request.time))
     if not hits:
         logger.warning("%s has no request for a page by Googlebot.", path)
-    return dict(hits)
+    elif not all(last.values()):
+        logger.warning("%s has dates that cannot be read, so some last visits are unknown.", path)
+    return dict(hits), {href: time for href, time in last.items() if time}
 
 
 def requested_pages(path: Path) -> list[str]:
@@ -75,36 +69,39 @@ def requested_pages(path: Path) -> list[str]:
     """
     with readable(path):
         hrefs = dict.fromkeys(
-            hit.href
-            for hit in _hits(path)
-            if hit.is_googlebot or (hit.status in (*statuses.OK, 304) and "?" not in hit.href)
+            href
+            for href, it in _for_pages(path)
+            if it.is_googlebot or (it.status in (*statuses.OK, 304) and "?" not in href)
         )
     return [href for href in hrefs if not _PROBE.search(unquote_plus(href))]
 
 
-def _entries(path: Path, word: str = "") -> Iterator[re.Match[str]]:
+def _requests(path: Path, word: str = "") -> Iterator[Request]:
     """Lines without the word are passed over unparsed, which is many times faster."""
     first_stray = None
     for file in members(path):
+        parser = LogParser()
         for number, line in enumerate(lines_of(file, "replace"), 1):
-            if word in line.lower():
-                if found := _LINE.match(line):
-                    yield found
-                elif first_stray is None and line.strip():
+            if word in line.lower() or "#Fields:" in line:
+                if request := parser.parse(line):
+                    yield request
+                elif word and first_stray is None and parser.is_a_loss(line):
                     first_stray = number
     if first_stray:
         logger.warning(
-            "%s has lines that are not in the combined format, first line %d; they were left out.",
+            "%s has lines that are not in the combined format, first line %d, nor W3C's or "
+            "Caddy's with a user agent; they were left out.",
             path,
             first_stray,
         )
 
 
-def _hits(path: Path, word: str = "") -> Iterator[_Hit]:
-    for found in _entries(path, word):
-        request = _REQUEST.fullmatch(found[1])
-        if request and not _NOT_A_PAGE.match(request[1]):
-            href = _ESCAPE.sub(lambda escape: escape[2] or f"%{escape[1].upper()}", request[1])
-            # As an href, //a would name a host.
-            href = f"/.{href}" if href.startswith("//") else href
-            yield _Hit(href, int(found[2]), "googlebot" in (found[4] or "").lower())
+def _for_pages(path: Path, word: str = "") -> Iterator[tuple[str, Request]]:
+    for request in _requests(path, word):
+        href = request.target
+        is_a_get = request.method in ("GET", "HEAD") and href.startswith(("/", "http"))
+        if is_a_get and not _NOT_A_PAGE.match(href):
+            if request.host and href.startswith("/"):
+                yield f"//{request.host}{href}", request
+            else:  # As an href, //a would name a host.
+                yield f"/.{href}" if href.startswith("//") else href, request

@@ -21,6 +21,7 @@ _COUNT = re.compile(
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])000")
 _DECIMAL = re.compile(r"(?:\d+([.,])(?:\d{1,2}|\d{4,})|(?:0|\d{4,})([.,])\d+)\s?%?")
 _EXPONENT = re.compile(r"(\d)[.,]?(\d*)[eE]\+?(\d{1,2})")
+_NUMBER = re.compile(r"['%\s]*(\d[\d.,'’٬\s]*?)(?:[.,٫](\d+))?([eE][+-]?\d\d?)?\s?[%٪]?")
 _TRUE = re.compile(
     "true|yes|1|wahr|vrai|verdadero|verdadeiro|vero|waar|prawda|sann|san[td]|tosi|истина"
 )
@@ -55,7 +56,7 @@ def as_count(cell: str, thousands: str | None = None) -> int | None:
 
     A count has no fraction, so 1.200 is 1200 anywhere; but 34.000 needs the `thousands` mark.
     """
-    cell = cell.removeprefix("'")
+    cell = cell.strip().removeprefix("'")
     if cell.lower() in _NO_VALUE:
         return None
     # A spreadsheet shows 1,234,567 as 1.23E+06, so an exponent must leave no digit out.
@@ -70,6 +71,41 @@ def as_count(cell: str, thousands: str | None = None) -> int | None:
             raise ValueError(f"{cell!r} could be {digits[:-3]} or {digits}")
         return int(digits if either_way[1] == thousands else digits[:-3])
     return int(digits)
+
+
+def whole_numbers(cells: list[str]) -> list[int] | None:
+    """Return a column's counts, with 0 for an empty cell, or None if it holds anything else."""
+    thousands = thousands_mark(cells, ())
+    try:
+        return [as_count(it, thousands or it[-4:-3]) or 0 for it in cells]
+    except ValueError:
+        return None
+
+
+def as_number(cell: str) -> float | None:
+    """Return a number or a percentage whose last point or comma begins its fraction, or None."""
+    if not (number := _NUMBER.fullmatch(cell)):
+        return None
+    whole = number[1] if number[1].isdecimal() else re.sub(r"\D", "", number[1])
+    return float(f"{whole}.{number[2] or 0}{number[3] or ''}")
+
+
+def as_position(cell: str) -> float | None:
+    """Return a place in search results, or None for 0 or an empty cell. Raises ValueError."""
+    position = as_number(cell)
+    if (position is None and cell.strip().lower() not in _NO_VALUE) or 0 < (position or 0) < 1:
+        raise ValueError(f"{cell!r} is no position, which is 1 or more")
+    return position or None
+
+
+def is_ratio(cell: str, top: int, bottom: int) -> bool:
+    """Return whether the cell is this fraction, or its percentage, as far as its digits go."""
+    if not (number := _NUMBER.fullmatch(cell)):
+        return False
+    is_percentage = "%" in cell or "٪" in cell
+    digits = max(len(number[2] or ""), 0 if is_percentage else 2)
+    exact = top / bottom * (100 if is_percentage else 1)
+    return abs((as_number(cell) or 0) - exact) <= 0.5 / 10**digits + 1e-6
 
 
 def as_flag(cell: str) -> bool | None:

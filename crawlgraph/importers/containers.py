@@ -11,6 +11,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import IO, cast
 
+import msgspec
 import webencodings
 from python_calamine import CalamineError
 from turbohtml.detect import detect
@@ -40,6 +41,8 @@ def readable(path: Path) -> Iterator[None]:
         NotImplementedError,
     ) as error:
         raise OptionError(f"{path} cannot be read as text, CSV, xlsx or zip: {error}.") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise OptionError(f"{path} cannot be read as JSON: {error}.") from None
     except OSError as error:
         raise OptionError(f"Cannot read {path}: {error.strerror or error}.") from None
 

@@ -34,19 +34,26 @@ def read_sheets(path: Path) -> list[list[list[str]]]:
     return [[cells for _, cells in sheet] for sheet in read_numbered_sheets(path)]
 
 
-def read_numbered_sheets(path: Path) -> list[list[Row]]:
-    """Return what `read_sheets` does, with the line number of each row."""
+def read_numbered_sheets(
+    path: Path, stream: Callable[[Path], Iterator[Iterator[Row]]] | None = None
+) -> list[list[Row]]:
+    """Return what `read_sheets` does, with each row's line. `stream` replaces `stream_sheets`."""
     sheets: list[list[Row]] = []
     size = 0
     with readable(path):
-        for rows in _sheets(path, _separator):
+        for rows in (stream or stream_sheets)(path):
             sheets.append([])
             for line, cells in rows:
                 # An empty row costs memory too.
                 if (size := size + sum(map(len, cells)) + len(cells) + 32) > _LARGEST:
                     raise _too_large(path)
-                sheets[-1].append((line, list(map(_trimmed, cells))))
+                sheets[-1].append((line, list(map(trimmed, cells))))
     return sheets
+
+
+def stream_sheets(path: Path) -> Iterator[Iterator[Row]]:
+    """Yield the rows of each sheet as they are read, untrimmed. Use it within `readable`."""
+    return _sheets(path, _separator)
 
 
 def read_table(
@@ -67,7 +74,7 @@ def read_table(
             for line, cells in rows:
                 if cells != titles:
                     cells += [""] * (len(titles) - len(cells))
-                    row = {name: _trimmed(cells[place]) for name, place in places}
+                    row = {name: trimmed(cells[place]) for name, place in places}
                     if any(row.values()):
                         yield line, empty | row
             if not every_sheet:
@@ -88,7 +95,7 @@ def find_columns(path: Path, columns: Columns, required: Collection[str]) -> set
 
 def heading(cell: str) -> str:
     """Return a column's name in the form in which names are compared."""
-    return re.sub(r"[\s_-]+", " ", _trimmed(cell).casefold()).strip(" :")
+    return re.sub(r"[\s_-]+", " ", trimmed(cell).casefold()).strip(" :")
 
 
 class _Header:
@@ -126,11 +133,12 @@ class _Header:
         missing = ", ".join(repr(name) for name in self._required if name not in found)
         if not found:
             return f"has no header row. It needs one with the columns {missing}."
-        names = ", ".join(filter(None, map(_trimmed, self._nearest)))
+        names = ", ".join(filter(None, map(trimmed, self._nearest)))
         return f"lacks the column {missing}. Its header has: {names[:300]}."
 
 
-def _trimmed(cell: str) -> str:
+def trimmed(cell: str) -> str:
+    """Return the cell without the spaces and invisible marks around it."""
     if cell.isascii():
         return cell.strip()
     return unicodedata.normalize("NFC", cell).strip("\u200b\u200e\u200f\ufeff").strip()

@@ -6,7 +6,9 @@ from pathlib import Path
 from crawlgraph.errors import OptionError
 from crawlgraph.importers.access_log import is_access_log, requested_pages
 from crawlgraph.importers.cells import as_href
+from crawlgraph.importers.json_tables import sheets_or_json
 from crawlgraph.importers.tables import Row, read_numbered_sheets
+from crawlgraph.importers.traffic_columns import MEASURES
 from crawlgraph.importers.traffic_table import traffic_tables
 
 _URL_HEADINGS = ("url", "urls", "address", "page", "pages", "top pages", "loc", "landing page")
@@ -17,7 +19,7 @@ def read_url_list(path: Path) -> list[str]:
     if is_access_log(path):
         hrefs = requested_pages(path)
     else:
-        hrefs = [href for sheet in read_numbered_sheets(path) for href in _listed(sheet)]
+        hrefs = [href for it in read_numbered_sheets(path, sheets_or_json) for href in _listed(it)]
     if not hrefs:
         raise OptionError(f"{path} lists no URL. Give full URLs, or paths that start with a slash.")
     return hrefs
@@ -25,8 +27,13 @@ def read_url_list(path: Path) -> list[str]:
 
 def _listed(sheet: list[Row]) -> list[str]:
     # A sheet of search queries gives nothing, though some of them look like addresses.
-    if tables := list(traffic_tables(sheet)):
-        return [href for table in tables for href, _ in table.pages()]
+    by_table = [
+        [href for href, _ in table.pages()]
+        for table in traffic_tables(sheet)
+        if not table.columns.places.keys().isdisjoint(MEASURES)
+    ]
+    if by_table:
+        return [href for hrefs in by_table for href in hrefs]
     return _url_column([cells for _, cells in sheet])
 
 

@@ -60,6 +60,10 @@ _HEADINGS = {
     "points_lost": ("Health points lost", ""),
     "fix": ("Ticket", ""),
     "urls": ("URLs", ""),
+    "views": ("Page views", "How often it was shown in a browser; one session may have several"),
+    "bot_hits": ("Googlebot's requests", ""),
+    "bot_pages": ("Pages that Googlebot asked for", ""),
+    "last_bot_visit": ("Googlebot last came", "In UTC"),
     "example": ("For example", ""),
 }
 
@@ -75,6 +79,11 @@ def heading(column: str, beside: frozenset[str] = frozenset()) -> Heading:
     """Return the heading of a column in a table that has the columns `beside` too."""
     is_in_another_sense = (
         (column in ("source", "target") and not beside & {"anchor", "kind", "pages"})
+        or (
+            column == "position"
+            and not beside.isdisjoint(("impressions", "clicks"))
+            and "fix" not in beside
+        )
         or (column == "size" and "cluster" in beside)
         or (column == "status" and "fix" in beside)
     )

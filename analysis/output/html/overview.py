@@ -15,14 +15,14 @@ from analysis.output.tickets import (
     shown_fix,
     without_fixes,
 )
-from analysis.output.words import match_rate, rank_by_role, visit_noun
+from analysis.output.words import googlebot_in_words, match_rate, rank_by_role, visit_noun
 from analysis.results.reports import Reports
 from analysis.results.table import Table
 from crawlgraph.core.text import counted
 
 PAGE_COLUMNS = (
     *("url", "status", "title", "role", "indexable", "click_depth", "inlinks", "pagerank"),
-    *("clicks", "sessions"),
+    *("clicks", "position", "sessions", "views"),
 )
 """Those of pages.csv that are shown at first."""
 SECTION_COLUMNS = (
@@ -70,6 +70,7 @@ class Overview:
         self.urgent = int((reports.table("fixes")["priority"] == "high").sum())
         self.without_tickets = without_fixes(summary)
         self.rank_by_role = rank_by_role(summary)
+        self.googlebot = googlebot_in_words(summary)
         self.visit_noun = visit_noun(summary)
         self.match_rates = list(map(match_rate, summary["traffic"]))
 

@@ -17,7 +17,7 @@ from crawlgraph.core.site import host_of_site
 from crawlgraph.crawl.tracing import Hop, Tracing
 from crawlgraph.errors import OptionError
 from crawlgraph.importers.redirect_map import NO_HOST, MapRow, read_redirect_map
-from crawlgraph.importers.traffic import read_traffic
+from crawlgraph.importers.traffic import VISIT_MEASURES, read_traffic_files
 from crawlgraph.spiders import runner
 
 
@@ -102,8 +102,8 @@ def _clicks(rows: Sequence[MapRow], traffic: Sequence[Path]) -> list[int | None]
     """Those of the traffic files if there are any, and else the map's own."""
     if not traffic:
         return [it.clicks for it in rows]
-    files = [it.counts for it in map(read_traffic, traffic)]
-    measure = next((it for it in ("clicks", "sessions") if any(it in each for each in files)), None)
+    files = read_traffic_files(traffic, rows[0].old).values()
+    measure = next((it for it in VISIT_MEASURES if any(it in each.counts for each in files)), None)
     if measure is None:
         raise OptionError(
             f"{traffic[0]} has no clicks or sessions. Give an export of Search Console or GA4."
@@ -113,9 +113,10 @@ def _clicks(rows: Sequence[MapRow], traffic: Sequence[Path]) -> list[int | None]
         for place, row in enumerate(rows):
             places.setdefault(_spellings(row.old)[spelling], place)
     counts: Counter[int | None] = Counter()
-    for href, count in (it for each in files for it in each.get(measure, {}).items()):
-        if url := urls.try_resolve(href, rows[0].old):
-            counts[next((places[it] for it in _spellings(url) if it in places), None)] += count
+    for file in files:
+        for href, count in file.counts.get(measure, {}).items():
+            if href not in file.repeated and (url := urls.try_resolve(href, rows[0].old)):
+                counts[next((places[it] for it in _spellings(url) if it in places), None)] += count
     return [counts.get(place) for place in range(len(rows))]
 
 

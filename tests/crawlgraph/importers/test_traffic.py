@@ -1,5 +1,6 @@
 import gzip
 import zipfile
+from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 
@@ -106,7 +107,8 @@ def test_ga4_in_german_with_totals_and_other_tables(saved):
             "by 'Top queries', not by page",
         ),
         ("Seiten;Klicks\n", "no rows below its header"),
-        (f"Page,Views\n{A},5\n", "needs a column of URLs and one named Clicks"),
+        (f"Page,Words\n{A},5\n", "cannot be placed by its values or its name: 'Words'"),
+        (f"Page,Title\n{A},Tea\n", "needs a column of URLs and one named Clicks"),
         (f"Page;Clicks\n{A};5\n{B};1.2\n", "line 3, column 'Clicks': '1.2' is not a whole number"),
         (f"Page;Clicks\n{A};1,2E+06\n", r"'1,2E\+06' is not a whole number written in full"),
         (f"Page;Clicks\n{A};-4\n", "line 2"),
@@ -154,7 +156,8 @@ def test_a_log_counts_the_requests_of_googlebot_for_pages(saved, caplog, pack):
     ]
     file = saved(pack("".join(lines).encode()))
     hits = {"/a": 2, '/caf%C3%A9?q="x"': 1, "/.//twice": 1}
-    assert read_traffic(file) == Traffic(TrafficKind.ACCESS_LOG, {"bot_hits": hits})
+    last = dict.fromkeys(hits, datetime(2026, 11, 10, 13, 55, 36, tzinfo=UTC).timestamp())
+    assert read_traffic(file) == Traffic(TrafficKind.ACCESS_LOG, {"bot_hits": hits}, [], last)
     assert "not in the combined format, first line 9" in caplog.text
 
 
