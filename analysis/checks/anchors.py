@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from analysis.metrics.redirects import final_targets
 from analysis.model.chunks import on_all_cores
 from analysis.model.graph import Graph, look_up, numbers
-from analysis.model.issues import Report
+from analysis.model.issues import LINKS, Report
 from analysis.model.link_matrix import count_sources
 from crawlgraph.store.links import Ints, Links
 
-REPORT = Report("anchors", 210)
+REPORT = Report("anchors", 210, needs=LINKS)
 
 _MOST_PER_PAGE = 5
 _SLOTS_AT_ONCE = 2_000_000

@@ -9,7 +9,7 @@ from analysis.metrics.roles.assign import has_role
 from analysis.metrics.roles.tool_links import is_a_tool_link
 from analysis.model.columns import first_of
 from analysis.model.graph import Graph, look_up
-from analysis.model.issues import HIGH, LOW, MEDIUM, Report, Trait
+from analysis.model.issues import HIGH, LINKS, LOW, MEDIUM, Report, Trait
 from analysis.model.link_rows import distinct_links, link_table
 from analysis.model.roles import LANDING_PAGES, Role
 from analysis.model.tickets import OnePer, Priority, Ticket
@@ -17,6 +17,7 @@ from analysis.model.tickets import OnePer, Priority, Ticket
 REPORT = Report(
     "broken_links",
     20,
+    needs=LINKS,
     traits=Trait.IN_LINK | Trait.ON_ANY_PAGE,
     about=("source", "target", "final_url"),
 )

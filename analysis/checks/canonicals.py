@@ -19,7 +19,7 @@ from analysis.metrics.similarity.duplicates import merges_into
 from analysis.metrics.soft_404s import is_soft_404
 from analysis.model.findings import findings_table
 from analysis.model.graph import NONE, Graph, look_up, numbers
-from analysis.model.issues import HEAD, HIGH, LOW, MARKUP, MEDIUM, TEXT, Report, Trait
+from analysis.model.issues import HEAD, HIGH, LINKS, LOW, MARKUP, MEDIUM, TEXT, Report, Trait
 from analysis.model.roles import LANDING_PAGES
 from analysis.model.tickets import Action, Priority, Ticket
 from crawlgraph.store.links import Ints, Mask
@@ -223,6 +223,7 @@ VIA_VARIANT = REPORT.issue(
     "Every link goes to a variant, so the page gets their rank only if its canonical is honoured.",
     "Link to the canonical URL itself.",
     title="Pages linked only under another URL",
+    needs=LINKS,
     ticket=Ticket("Link to {pages} by the canonical URL"),
     roles=LANDING_PAGES,
 )

@@ -10,7 +10,7 @@ from analysis.metrics.roles.assign import has_role
 from analysis.metrics.wanted import example_pages
 from analysis.model.columns import nullable_int
 from analysis.model.graph import NONE, Graph, look_up, numbers
-from analysis.model.issues import MEDIUM, Report, Trait
+from analysis.model.issues import LINKS, MEDIUM, Report, Trait
 from analysis.model.link_matrix import first_rows
 from analysis.model.link_rows import distinct_links, link_table
 from analysis.model.roles import Role
@@ -18,10 +18,18 @@ from analysis.model.tickets import OnePer, Ticket
 from crawlgraph.core import urls
 
 PRIVATE_LINKS = Report(
-    "private_links", 22, traits=Trait.IN_LINK | Trait.ON_ANY_PAGE, about=("source", "target")
+    "private_links",
+    22,
+    needs=LINKS,
+    traits=Trait.IN_LINK | Trait.ON_ANY_PAGE,
+    about=("source", "target"),
 )
 EXTERNAL_LINKS = Report(
-    "external_links", 21, about=("source", "target"), sums_up=(PRIVATE_LINKS, broken_links.REPORT)
+    "external_links",
+    21,
+    needs=LINKS,
+    about=("source", "target"),
+    sums_up=(PRIVATE_LINKS, broken_links.REPORT),
 )
 
 TO_PRIVATE_HOST = PRIVATE_LINKS.issue(

@@ -14,7 +14,7 @@ from analysis.metrics.wanted import is_in_a_menu
 from analysis.model.columns import first_of
 from analysis.model.findings import findings_table
 from analysis.model.graph import NONE, Graph, Objects
-from analysis.model.issues import HEAD, HIGH, LOW, MEDIUM, Report, Trait
+from analysis.model.issues import HEAD, HIGH, LINKS, LOW, MEDIUM, Report, Trait
 from analysis.model.roles import LANDING_PAGES, Role
 from analysis.model.tickets import Action, OnePer, Priority, Ticket
 
@@ -40,6 +40,22 @@ SERVER_ERROR = REPORT.issue(
             *("broken_link", "sitemap_error", "traffic_to_broken", "hreflang_to_non_200"),
             *("canonical_to_error", "possible_orphan", "listed_url_broken"),
         ),
+    ),
+)
+BROKEN = REPORT.issue(
+    "broken_url",
+    HIGH,
+    "The URL answers with an error. The file has no links, so what leads to it is unknown.",
+    "Restore it, or redirect it to its successor. Import all_inlinks.csv too, to find its links.",
+    title="Broken URLs, in an export without links",
+    detail="Answer",
+    for_lack_of=LINKS,
+    ticket=Ticket(
+        "Restore or redirect {pages}",
+        "the server answers {detail}",
+        check="A browser shows a page for {pages}, or a new crawl no longer finds the URL.",
+        one_per=OnePer.SITE,
+        action=Action.ADD_REDIRECT,
     ),
 )
 BLOCKED_FOR_GOOGLE = REPORT.issue(
@@ -131,6 +147,7 @@ def indexing(graph: Graph) -> pd.DataFrame:
     """Return a row for each page that is hidden though wanted, or indexable though of no use."""
     asks_to_be_indexed = graph.is_page & ~graph.noindex & (canonical_step(graph) == NONE)
     fails = graph.internal & broken(graph) & (graph.status >= 500)
+    is_gone = graph.internal & broken(graph) & ~fails
     is_open, evidence = indexable(graph) & (canonical_step(graph) == NONE), roles(graph).evidence
     is_a_view = has_role(graph, Role.VIEW) | (evidence == Evidence.MINOR_PART.words)
     why_unexpected = _why_a_noindex_is_unexpected(graph)
@@ -138,6 +155,7 @@ def indexing(graph: Graph) -> pd.DataFrame:
         graph,
         [
             (SERVER_ERROR, fails, graph.status),
+            (BROKEN, is_gone & BROKEN.is_sought_in(graph), graph.status),
             (BLOCKED_FOR_GOOGLE, asks_to_be_indexed & blocked(graph), None),
             (NOINDEX, why_unexpected.astype(bool), why_unexpected),
             (UTILITY, is_open & applies_to(graph, UTILITY), evidence),

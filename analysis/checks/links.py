@@ -15,14 +15,14 @@ from analysis.metrics.soft_404s import is_soft_404
 from analysis.metrics.structure.navigation import is_navigation
 from analysis.metrics.unwritten import unwritten_page
 from analysis.model.graph import NONE, Graph, look_up
-from analysis.model.issues import LOW, MEDIUM, Report, Trait
+from analysis.model.issues import LINKS, LOW, MEDIUM, Report, Trait
 from analysis.model.link_rows import distinct_links, link_table
 from analysis.model.roles import LANDING_PAGES, Role
 from analysis.model.tickets import Action, OnePer, Priority, Ticket
 from crawlgraph.core.items import Reason
 from crawlgraph.store.links import Mask
 
-REPORT = Report("link_issues", 130, traits=Trait.IN_LINK, about=("source", "target"))
+REPORT = Report("link_issues", 130, needs=LINKS, traits=Trait.IN_LINK, about=("source", "target"))
 
 TO_UNWRITTEN = REPORT.issue(
     "link_to_unwritten_page",

@@ -5,11 +5,11 @@ import pandas as pd
 
 from analysis.metrics.structure.navigation import by_repetition, is_navigation, same_links
 from analysis.model.graph import Graph
-from analysis.model.issues import Report
+from analysis.model.issues import LINKS, Report
 from analysis.model.link_matrix import column_counts
 from analysis.model.link_rows import POSITION_NAMES
 
-REPORT = Report("navigation", 190, about=("target",))
+REPORT = Report("navigation", 190, needs=LINKS, about=("target",))
 
 
 @REPORT.rows

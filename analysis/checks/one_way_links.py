@@ -4,9 +4,9 @@ import pandas as pd
 
 from analysis.metrics.structure.reciprocity import reciprocity
 from analysis.model.graph import Graph
-from analysis.model.issues import Report
+from analysis.model.issues import LINKS, Report
 
-REPORT = Report("one_way_links", 200, about=("source", "target"))
+REPORT = Report("one_way_links", 200, needs=LINKS, about=("source", "target"))
 
 
 @REPORT.rows

@@ -14,12 +14,14 @@ from analysis.metrics.roles.assign import applies_to
 from analysis.metrics.similarity.duplicates import distinct
 from analysis.model.columns import first_of, nullable_bool, nullable_int
 from analysis.model.graph import NONE, Graph, numbers
-from analysis.model.issues import HIGH, LOW, MEDIUM, Issue, Report, Trait
+from analysis.model.issues import HIGH, LINKS, LOW, MEDIUM, Issue, Report, Trait
 from analysis.model.roles import CONTENT_ONLY, LANDING_PAGES
 from analysis.model.tickets import Action, OnePer, Ticket
 from crawlgraph.store.links import Ints
 
-REPORT = Report("orphans", 30, traits=Trait.DEPENDS_ON_COVERAGE | Trait.FOLLOWS_FROM_DEPTH)
+REPORT = Report(
+    "orphans", 30, needs=LINKS, traits=Trait.DEPENDS_ON_COVERAGE | Trait.FOLLOWS_FROM_DEPTH
+)
 
 _LINK_TO_IT = Ticket(
     one_per=OnePer.LACK_OF_LINKS,

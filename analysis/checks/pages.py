@@ -25,7 +25,7 @@ from analysis.model.graph import Graph, Objects, numbers
 from analysis.model.issues import TEXT, WORD_COUNTS, Report
 from crawlgraph.core import urls
 
-REPORT = Report("pages", 10)
+REPORT = Report("pages", 10, from_links=("inlinks", "outlinks", "authority"))
 
 
 @REPORT.rows

@@ -7,10 +7,12 @@ from analysis.metrics.rank import ranking
 from analysis.metrics.reach import click_depth
 from analysis.metrics.structure.segments import flow_matrix, segments
 from analysis.model.graph import Graph
-from analysis.model.issues import Report
+from analysis.model.issues import LINKS, Report
 
-REPORT = Report("segments", 220, about=("segment",))
-FLOW_REPORT = Report("segment_flow", 230, about=("source", "target"))
+REPORT = Report(
+    "segments", 220, about=("segment",), from_links=("rank_share", "rank_in", "rank_out")
+)
+FLOW_REPORT = Report("segment_flow", 230, needs=LINKS, about=("source", "target"))
 
 
 @REPORT.rows

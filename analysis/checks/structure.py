@@ -17,9 +17,9 @@ from analysis.metrics.structure.navigation import (
 from analysis.metrics.structure.segments import segments
 from analysis.model.columns import nullable_int
 from analysis.model.graph import Graph
-from analysis.model.issues import Report
+from analysis.model.issues import LINKS, Report
 
-REPORT = Report("structure", 170)
+REPORT = Report("structure", 170, needs=LINKS)
 
 
 @REPORT.rows

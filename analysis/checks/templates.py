@@ -15,7 +15,7 @@ from analysis.metrics.traffic import joined_traffic
 from analysis.model.graph import Graph
 from analysis.model.issues import Report
 
-REPORT = Report("templates", 215, about=("example",))
+REPORT = Report("templates", 215, about=("example",), from_links=("rank_share",))
 
 
 @REPORT.rows

@@ -12,7 +12,7 @@ from analysis.metrics.redirects import redirect_end
 from analysis.metrics.traffic import credited_traffic, joined_traffic
 from analysis.model.columns import first_of, nullable_int
 from analysis.model.graph import NONE, Graph, look_up, numbers
-from analysis.model.issues import HIGH, LOW, MEDIUM, Report, Trait
+from analysis.model.issues import HIGH, LINKS, LOW, MEDIUM, Report, Trait
 from analysis.model.roles import LANDING_PAGES
 from analysis.model.tickets import Action, OnePer, Priority, Ticket
 from crawlgraph.importers.traffic_columns import MEASURES
@@ -31,7 +31,9 @@ BROKEN = REPORT.issue(
     "Visitors or search engines still arrive at a URL that ends in an error.",
     "Restore the page, or redirect the URL to its nearest replacement.",
     title="Broken URLs with traffic",
-    ticket=Ticket(one_per=OnePer.DEAD_URL, priority=Priority.HIGH, mends=("listed_url_broken",)),
+    ticket=Ticket(
+        one_per=OnePer.DEAD_URL, priority=Priority.HIGH, mends=("listed_url_broken", "broken_url")
+    ),
 )
 HIDDEN = REPORT.issue(
     "traffic_to_hidden",
@@ -55,6 +57,7 @@ ORPHANED = REPORT.issue(
     "The page draws traffic although no path of links leads to it, and would draw more with one.",
     "Link to it from related pages.",
     title="Unlinked pages with traffic",
+    needs=LINKS,
     ticket=Ticket(one_per=OnePer.LACK_OF_LINKS, action=Action.LINK_ORPHAN),
 )
 DEEP = REPORT.issue(
@@ -63,6 +66,7 @@ DEEP = REPORT.issue(
     "The page draws traffic from four or more clicks below the home page.",
     "Link to it from a page nearer the home page.",
     title="Deep pages with traffic",
+    needs=LINKS,
     ticket=Ticket(
         "Shorten the way to {pages}, where visitors arrive",
         one_per=OnePer.SITE,

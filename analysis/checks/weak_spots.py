@@ -16,13 +16,13 @@ from analysis.metrics.structure.navigation import is_dead_end, is_navigation, is
 from analysis.metrics.wanted import is_in_a_menu, is_in_the_main_menu
 from analysis.model.findings import findings_table
 from analysis.model.graph import NONE, Graph
-from analysis.model.issues import LOW, MEDIUM, TEXT, Report, Trait
+from analysis.model.issues import LINKS, LOW, MEDIUM, TEXT, Report, Trait
 from analysis.model.roles import CONTENT_ONLY, LANDING_PAGES, Role
 from analysis.model.tickets import OnePer, Ticket
 from crawlgraph.core.items import Reason
 from crawlgraph.store.links import Mask
 
-REPORT = Report("weak_spots", 180, traits=Trait.DEPENDS_ON_COVERAGE)
+REPORT = Report("weak_spots", 180, needs=LINKS, traits=Trait.DEPENDS_ON_COVERAGE)
 
 DEAD_END = REPORT.issue(
     "dead_end",

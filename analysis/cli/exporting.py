@@ -8,6 +8,7 @@ import analysis
 from analysis.cli.flags import FOR_REPORTS_ONLY, PATH, crawl_file, flags
 from analysis.cli.group import main
 from analysis.model.options import AnalysisOptions
+from crawlgraph.errors import CrawlgraphError
 from crawlgraph.store.folder import newest_path
 from crawlgraph.store.snapshot import Snapshot
 
@@ -31,7 +32,7 @@ def export(file: Path | None, format_name: str, out: Path, **given: object) -> N
     from analysis.output.exports import files
 
     with analysis.analyze(file or newest_path(), **given) as result:
-        files.export(result.graph, format_name, out)
+        files.export(result, format_name, out)
     click.echo(f"Wrote {out}{'/' if out.is_dir() else ''}", err=True)
 
 
@@ -61,6 +62,8 @@ def top(file: Path | None, limit: int | None, share: float | None, **given: obje
 
     file = file or newest_path()
     with ResultStore(file, given).open(TOP_PAGES) as queries, Snapshot(file) as crawl:
+        if "links" not in crawl.metadata.fields:
+            raise CrawlgraphError(f"{file} lacks the links of pages, which a ranking needs.")
         if "text" not in crawl.metadata.fields:
             click.echo("The imported file lacks the text of pages, so text is null.", err=True)
         for line in top_lines(queries, crawl, limit or (None if share else 100), share):

@@ -17,7 +17,7 @@ from analysis.fixes.wording import with_terms_explained
 from analysis.metrics.traffic import visit_measure
 from analysis.metrics.unwritten import unwritten_page
 from analysis.model.graph import NONE, Graph, look_up
-from analysis.model.issues import Issue
+from analysis.model.issues import LINKS, Issue
 from analysis.model.tickets import Action, OnePer, Priority
 from crawlgraph.store.links import Mask
 
@@ -80,7 +80,7 @@ def fix_table(graph: Graph, fixes: list[Fix]) -> pd.DataFrame:
                 "replacement": better,
                 "position": fix.position,
                 "pages_affected": len(fix.pages if is_a_link else fix.urls),
-                "gain": fix.gain,
+                "gain": fix.gain if LINKS.are_met(graph) else None,
                 "clicks": int(fix.clicks) if has_traffic else None,
                 "source": graph.url[fix.pages[0]] if has_a_source else None,
                 "anchor": fix.anchor or None,

@@ -10,6 +10,7 @@ from analysis.metrics.coverage import unread
 from analysis.metrics.indexability import indexable
 from analysis.metrics.reach import click_depth, inlinks, page_links, reached
 from analysis.model.graph import NONE, Graph, Objects, cached, numbers
+from analysis.model.issues import LINKS
 from analysis.model.link_matrix import column_counts
 from crawlgraph.core.items import FoundBy
 from crawlgraph.store.links import Ints, Mask
@@ -28,6 +29,8 @@ class OrphanKinds(NamedTuple):
 @cached
 def orphan_kinds(graph: Graph) -> OrphanKinds:
     """Return the URLs that no link, no path, one link or only a long path leads to."""
+    if not LINKS.are_met(graph):
+        return OrphanKinds(*np.zeros((len(OrphanKinds._fields), graph.count), bool))
     depth, linked = click_depth(graph), inlinks(graph)
     may_be_a_page = graph.is_page | (unread(graph) & graph.in_sitemap)
     # Such as a login page and what it links to, met while a session had expired: the answers that

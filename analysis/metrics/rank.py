@@ -16,6 +16,7 @@ from analysis.metrics.similarity.duplicates import merges_into
 from analysis.metrics.soft_404s import is_soft_404
 from analysis.model.columns import first_of
 from analysis.model.graph import NONE, Floats, Graph, Objects, cached, look_up, numbers
+from analysis.model.issues import LINKS
 from analysis.model.link_matrix import (
     among,
     as_operator,
@@ -69,7 +70,7 @@ class Ranking:
 
 @cached
 def ranking(graph: Graph) -> Ranking:
-    """Return the ranks under the `rank_model` option."""
+    """Return the ranks under the `rank_model` option, which are all NaN without links."""
     if graph.options.rank_model == "plain":
         excluded = np.full(graph.count, None, object)
         stands_for = np.where(graph.is_page, np.arange(graph.count, dtype=np.int32), NONE)
@@ -84,6 +85,8 @@ def ranking(graph: Graph) -> Ranking:
     rank[ranked] = pagerank(operator, offered[ranked], damping)
     per_weight = damping * rank[ranked] / np.maximum(offered[ranked], 1)
     wasted[ranked] = per_weight * (offered[ranked] - operator @ np.ones(len(ranked)))
+    if not LINKS.are_met(graph):
+        rank[:] = wasted[:] = np.nan
     # Twelve digits are printed; what lies beyond them must not decide an order or a tie.
     return Ranking(
         _significant(rank), wasted, excluded, ranked, weights, per_weight, stands_for, offered

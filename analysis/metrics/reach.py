@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from analysis.metrics.canonicals import honoured
 from analysis.metrics.redirects import final_targets, redirect_end
 from analysis.model.graph import NONE, Floats, Graph, cached, look_up, numbers
+from analysis.model.issues import LINKS
 from analysis.model.link_matrix import column_counts, count_occurrences, link_matrix
 from crawlgraph.core.items import FoundBy
 from crawlgraph.core.shortest_paths import edges, fewest_clicks, shortest_paths
@@ -104,7 +105,7 @@ def starts(graph: Graph) -> list[int]:
 
 def depth_over(graph: Graph, clicks: csr_array) -> Floats:
     """Return the depth of each URL if only the links in `clicks` are followed, or NaN."""
-    return fewest_clicks(clicks, free_steps(graph), starts(graph))
+    return fewest_clicks(clicks, free_steps(graph), starts(graph) if LINKS.are_met(graph) else [])
 
 
 def click_depth(graph: Graph) -> Floats:

@@ -21,6 +21,13 @@ def nullable_bool(values: Mask, known: Mask) -> pd.arrays.BooleanArray:
     return pd.arrays.BooleanArray(values & known, ~known)
 
 
+def emptied(table: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
+    """Return the table with every cell of these columns unknown."""
+    kinds = {name: "Int64" for name in columns if table[name].dtype.kind == "i"}
+    table = table.astype(kinds)
+    return table.assign(**{name: table[name].iloc[:0].reindex(table.index) for name in columns})
+
+
 def first_of(cases: Iterable[tuple[Mask, Any]], count: int) -> NDArray[np.object_]:
     """Return, for each of `count` rows, the value of the first case whose mask holds, or None."""
     chosen = np.full(count, None, object)

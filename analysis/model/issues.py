@@ -11,7 +11,9 @@ from analysis.model.graph import Graph, Objects
 from analysis.model.roles import ALL_ROLES, Role
 from analysis.model.tickets import OnePer, Ticket
 from analysis.model.wording import in_plain_words
+from crawlgraph.errors import CrawlgraphError
 from crawlgraph.store.fields import FIELDS, SITEMAPS
+from crawlgraph.store.fields import LINKS as LINKS_FIELD
 from crawlgraph.store.links import Mask
 
 Build = Callable[[Graph], pd.DataFrame]
@@ -44,7 +46,13 @@ class Needs:
         """Return whether each of these crawls recorded all the fields."""
         return all(set(self.fields) <= set(graph.metadata.fields) for graph in graphs)
 
+    def require(self, graph: Graph, purpose: str) -> None:
+        """Raise CrawlgraphError, which names the `purpose`, unless the crawl has the fields."""
+        if not self.are_met(graph):
+            raise CrawlgraphError(f"{graph.reader.path} lacks {self.words}, which {purpose} needs.")
 
+
+LINKS = Needs("the links of pages", (LINKS_FIELD,))
 TEXT = Needs("the text of pages", ("text",))
 WORD_COUNTS = Needs(TEXT.words, ("word_count",))
 HEAD = Needs("titles, canonicals and robots directives", ("title", "canonical", "noindex"))
@@ -103,6 +111,8 @@ class Issue:
     """The heading of its `detail` column, if the cells do not explain themselves."""
     option: str | None = None
     """The option without which a crawl does not look for it."""
+    for_lack_of: Needs | None = None
+    """It is looked for only in a file without this, with which another issue says more."""
 
     @property
     def heading(self) -> str:
@@ -113,6 +123,11 @@ class Issue:
     def is_in_a_target(self) -> bool:
         """Whether the fault is in what its pages link to or load."""
         return Trait.IN_LINK in self.traits or self.ticket.one_per is OnePer.TARGET
+
+    def is_sought_in(self, *graphs: Graph) -> bool:
+        """Return whether each of these crawls is checked for it."""
+        is_replaced = self.for_lack_of and any(map(self.for_lack_of.are_met, graphs))
+        return not (is_replaced or self.unmet_need(*graphs))
 
     def unmet_need(self, *graphs: Graph) -> Needs | None:
         """Return what one of these crawls lacks for the check to run, if anything."""
@@ -149,6 +164,8 @@ class Report:
     """Its `issue` column repeats the worst that these reports find with the URL in `target`."""
     unchecked: Callable[[Graph], Objects] | None = None
     """The targets that a crawl knows but could not judge, if they are no URLs of the graph."""
+    from_links: tuple[str, ...] = ()
+    """The columns that are left empty for a file without links."""
     is_wanted: Callable[[Graph], bool] = lambda _: True
     """Whether the options and the size of the site ask for it."""
     issues: list[Issue] = field(default_factory=list, init=False)

@@ -1,7 +1,7 @@
 """All that the stored results say of one URL, in words."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from sqlite3 import Row
 
 from analysis.model.addresses import meanings, nearest_urls, shortened
@@ -14,6 +14,7 @@ from crawlgraph.core.text import counted
 from crawlgraph.errors import CrawlgraphError
 
 _TOP = 5
+_NO_LINKS = "Not run: the file has no links."
 _STYLES = {"position": ".1f"}
 
 
@@ -28,6 +29,7 @@ class Explanation:
     def __init__(self, queries: Queries, typed: str):
         self._queries = queries
         self._root = root = queries.figure("headline")["root"]
+        self._has_links = queries.figure("headline")["links"] is not None
         known = [
             it
             for it in meanings(root, typed)
@@ -46,7 +48,7 @@ class Explanation:
         return found | ({"Resource": list(self._resource(resource))} if resource else {})
 
     def _sections_of(self, own: Row) -> dict[str, list[str]]:
-        sections = {
+        sections: dict[str, Callable[[Row], Iterator[str]]] = {
             "State": self._state,
             "Role": self._role,
             "Found by": self._found,
@@ -56,6 +58,8 @@ class Explanation:
             "Issues": self._issues,
             "Fixes": self._fixes,
         }
+        if not self._has_links:
+            sections |= dict.fromkeys(("Shortest path", "Rank"), lambda _: iter([_NO_LINKS]))
         return {title: list(lines(own)) or ["None"] for title, lines in sections.items()}
 
     def _name(self, number: int) -> str:
@@ -92,7 +96,7 @@ class Explanation:
 
     def _found(self, own: Row) -> Iterator[str]:
         yield ", ".join(FoundBy(own["found_by"]).names)
-        if own["internal"]:
+        if own["internal"] and self._has_links:
             onward = f", and it links to {own['outlinks']:,}" if own["is_page"] else ""
             yield f"Linked from {counted(own['inlinks'], 'page')}{onward}"
 

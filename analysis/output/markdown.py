@@ -19,9 +19,15 @@ _FIGURES_AND_ISSUES = (
 _TOPS = {
     "top_by_rank": "Top pages by rank",
     "top_by_authority": "Top pages by authority",
-    "most_linked": "Most-linked pages",
-    "top_hubs": "Top hubs",
+    "most_linked": "Hubs by inlinks: the most-linked pages",
+    "top_hubs": "Top hubs by HITS",
     "most_fragile": "Pages that others can only be reached through",
+}
+_EXAMPLES = {
+    "leaves": ("Leaves", "Dead ends, which link to no other page. See structure.csv."),
+    "orphans": ("Orphans", "Pages that no other page links to. See orphans.csv."),
+    "redirect_chains": ("Redirect chains", "Two or more redirects in a row. See redirects.csv."),
+    "one_way_links": ("One-way links", "Content links with no link back. See one_way_links.csv."),
 }
 
 
@@ -81,6 +87,14 @@ def markdown(summary: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> 
         if top := summary[name]:
             rows = ([shown(value, ".4f") for value in row.values()] for row in top)
             parts += [f"## {title}", table(top[0], rows)]
+    for name, (title, meaning) in _EXAMPLES.items():
+        if (found := summary["examples"].get(name)) and found["count"]:
+            lines = [f"- {' → '.join(map(shown, it))}" for it in found["first"]]
+            more = found["count"] - len(lines)
+            lines += [f"- and {more:,} more"] * bool(more)
+            parts += [f"## {title}", meaning, "\n".join(lines)]
+        elif found:
+            parts += [f"## {title}", "There are none."]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -124,10 +138,14 @@ def _figures(summary: Mapping[str, Any]) -> dict[str, str]:
             f" ± {shown(error, style)} (sampled)" if error else ""
         )
 
-    navigation = summary["navigation_links"]
-    return {
+    size = {
         "Pages": f"{show('pages')}, of which {show('indexable_pages')} indexable",
         "Internal URLs": f"{show('urls')}: {show('unread')} unread, {show('blocked')} blocked",
+    }
+    if summary["links"] is None:
+        return size
+    navigation = summary["navigation_links"]
+    return size | {
         "Links between pages": f"{show('links')}, in {show('link_occurrences')} occurrences",
         "Links to any internal URL": f"{show('internal_link_occurrences')} occurrences, with "
         "self-links and links to errors and files",

@@ -56,7 +56,7 @@ def shown_fix(summary: Mapping[str, Any], row: Mapping[str, Any]) -> ShownFix:
 
 def _stake(row: Mapping[str, Any], noun: str) -> str:
     parts = [counted(row["clicks"], noun)] if row["clicks"] else []
-    if row["action"] in _WINS_RANK and row["gain"] >= _WORTH_SAYING:
+    if row["action"] in _WINS_RANK and (row["gain"] or 0) >= _WORTH_SAYING:
         parts.append(f"{row['gain']:.0%} of rank")
     return ", ".join(parts)
 

@@ -15,9 +15,10 @@ from analysis.metrics.redirects import final_targets
 from analysis.metrics.roles.assign import applies_to
 from analysis.metrics.similarity.texts import minhashes
 from analysis.metrics.structure.segments import in_scope, segments
+from analysis.model.columns import emptied
 from analysis.model.findings import findings_in
 from analysis.model.graph import Graph, forget, look_up, numbers
-from analysis.model.issues import SEVERITIES, Issue, Report
+from analysis.model.issues import LINKS, SEVERITIES, Issue, Report
 from analysis.model.options import AnalysisOptions
 from analysis.model.roles import ALL_ROLES
 from analysis.results.catalogue import ISSUES, REPORTS, issue_facts, not_run
@@ -84,6 +85,8 @@ class Audit:
         if lack := not_run(graph).get(name):
             raise CrawlgraphError(f"There is no report {name}: {graph.reader.path} lacks {lack}.")
         table = report.build(graph)
+        if not LINKS.are_met(graph):
+            table = emptied(table, report.from_links)
         if report.issues and not_run(graph):
             table = table[~table["issue"].isin(not_run(graph))]
         if narrow := [it for it in report.issues if it.roles != ALL_ROLES]:

@@ -43,8 +43,10 @@ from analysis.metrics.structure.segments import in_scope
 from analysis.metrics.traffic import joined_traffic
 from analysis.model.columns import json_ready
 from analysis.model.graph import Floats, Graph
+from analysis.model.issues import LINKS
 from analysis.model.roles import Role
 from analysis.results.catalogue import not_run, not_run_in_words
+from analysis.results.examples import examples
 from analysis.results.issues import health_score, why_no_score
 from crawlgraph.core.items import Reason
 from crawlgraph.core.text import counted
@@ -68,17 +70,19 @@ def headline(graph: Graph, issues: pd.DataFrame) -> dict[str, Any]:
         "health_breakdown": dict(zip(issues["issue"], issues["points_lost"], strict=True)),
         "pages": len(graph.pages),
         "indexable_pages": indexable(graph).sum(),
+        "broken_urls": (graph.internal & coverage.broken(graph)).sum(),
+    }
+    of_links = {
         "links": page_links(graph).nnz,
         "orphans": kinds.orphan.sum(),
         "deep_pages": kinds.deep.sum(),
-        "broken_urls": (graph.internal & coverage.broken(graph)).sum(),
         "average_depth": depth.mean(),
         "max_depth": depth.max(),
         "pages_by_depth": {
             str(clicks): count for clicks, count in depth.value_counts().sort_index().items()
         },
     }
-    return json_ready(figures)
+    return json_ready(figures | _if_known(graph, of_links))
 
 
 def summary(graph: Graph, issues: pd.DataFrame, its_headline: dict[str, Any]) -> dict[str, Any]:
@@ -93,16 +97,20 @@ def summary(graph: Graph, issues: pd.DataFrame, its_headline: dict[str, Any]) ->
         "googlebot": googlebot_figures(graph),
         "not_run": list(not_run(graph)),
         **_counts(graph),
-        **_shape(graph),
-        **_tops(graph),
+        **_if_known(graph, _link_counts(graph) | _shape(graph) | _tops(graph)),
+        "examples": examples(graph),
     }
     return json_ready(figures)
 
 
+def _if_known(graph: Graph, of_links: dict[str, Any]) -> dict[str, Any]:
+    """A file without links has None for each of these figures, and empty lists and maps."""
+    if LINKS.are_met(graph):
+        return of_links
+    return {name: type(it)() if type(it) in (list, dict) else None for name, it in of_links.items()}
+
+
 def _counts(graph: Graph) -> dict[str, Any]:
-    kinds = orphan_kinds(graph)
-    internal, repeats = graph.internal[graph.links.target], graph.links.repeats()
-    guessed = by_repetition(graph)
     return {
         "urls": graph.internal.sum(),
         "unread": coverage.unread(graph).sum(),
@@ -112,6 +120,18 @@ def _counts(graph: Graph) -> dict[str, Any]:
         "sampled": (graph.reason == Reason.SAMPLED).sum(),
         "excluded": (graph.internal & (graph.reason == Reason.EXCLUDE)).sum(),
         "resources": resource_counts(graph),
+        "soft_404s": None if "soft_404s" in not_run(graph) else is_soft_404(graph).sum(),
+        "duplicate_groups": None
+        if "duplicates" in not_run(graph)
+        else len(duplicate_groups(graph)),
+    }
+
+
+def _link_counts(graph: Graph) -> dict[str, Any]:
+    kinds = orphan_kinds(graph)
+    internal, repeats = graph.internal[graph.links.target], graph.links.repeats()
+    guessed = by_repetition(graph)
+    return {
         "link_occurrences": link_occurrences(graph).sum(),
         "internal_link_occurrences": repeats[internal].sum(),
         "navigation_links": {
@@ -122,10 +142,6 @@ def _counts(graph: Graph) -> dict[str, Any]:
         "near_orphans": kinds.near_orphan.sum(),
         "dead_ends": is_dead_end(graph).sum(),
         "navigation_only_pages": is_navigation_only(graph).sum(),
-        "soft_404s": None if "soft_404s" in not_run(graph) else is_soft_404(graph).sum(),
-        "duplicate_groups": None
-        if "duplicates" in not_run(graph)
-        else len(duplicate_groups(graph)),
     }
 
 
@@ -189,13 +205,18 @@ def _notes(graph: Graph) -> list[str]:
             f"Most canonicals name {origin}, so this is audited as a staging copy of that site. "
             "If it is the live site, correct them first: they keep it out of search results."
         )
-    if doubts := coverage.why_uncertain(graph):
+    if not LINKS.are_met(graph):
+        notes.append(
+            "The file has no links, so rank, depth, orphans and broken links are unknown, and the "
+            "health score leaves them out. Import all_inlinks.csv too."
+        )
+    elif doubts := coverage.why_uncertain(graph):
         notes.append(f"Orphans and depths are candidates, not confirmed: {'; '.join(doubts)}.")
     elif folders := sorted(coverage.uncertain_folders(graph)):
         shown = ", ".join(folders[:5]) + (" and others" if len(folders) > 5 else "")
         notes.append(f"Orphans and depths in {shown} are candidates, since a URL there is unread.")
     cut_off = np.isnan(click_depth(graph)[graph.pages]).sum()
-    if cut_off > len(graph.pages) / 2:
+    if cut_off > len(graph.pages) / 2 and LINKS.are_met(graph):
         notes.append(
             f"No path leads from the root to {cut_off:,} of {len(graph.pages):,} pages. The root "
             "may be wrong, or the site's links may need JavaScript."

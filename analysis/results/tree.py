@@ -8,15 +8,15 @@ import polars as pl
 
 from analysis.results.table import Table
 
-_FIGURES = ["outlinks", "pagerank", "click_depth"]
+_FIGURES = ["role", "pagerank", "click_depth"]
 _BRANCHES_IN_MEMORY = 200
 MOST_CHILDREN = 30
 _TOTALS = [
     pl.col("index").first(),
     pl.len().alias("urls"),
-    pl.col("outlinks").count().alias("pages"),
+    pl.col("role").count().alias("pages"),
     pl.col("pagerank").sum(),
-    pl.col("click_depth").filter(pl.col("outlinks").is_not_null()).mean(),
+    pl.col("click_depth").filter(pl.col("role").is_not_null()).mean(),
     *(pl.col(it).sum() for it in ("high", "medium", "low")),
 ]
 

@@ -16,46 +16,17 @@ from crawlgraph.core.text import collapse
 from crawlgraph.errors import OptionError
 from crawlgraph.extraction.links import NOFOLLOW
 from crawlgraph.importers.cells import as_count, as_flag, thousands_mark
-from crawlgraph.importers.tables import Columns, find_columns, heading, read_table
+from crawlgraph.importers.frog_columns import LINKS_NEED, URLS_NEED, link_columns, url_columns
+from crawlgraph.importers.tables import Columns, find_columns, read_table
 
 logger = logging.getLogger(__name__)
 
-_LINK_COLUMNS: Columns = {
-    "Type": (),
-    "Source": ("From",),
-    "Destination": ("To",),
-    "Anchor": ("Anchor Text",),
-    "Alt Text": (),
-    "Status Code": (),
-    "Status": (),
-    "Follow": (),
-    "Rel": (),
-    "Link Position": (),
-}
-_LINKS_NEED = ("Type", "Source", "Destination", "Status Code")
-HEAD_COLUMNS = (
-    "Title 1",
-    "Meta Description 1",
-    "H1-1",
-    "Meta Robots 1",
-    "Canonical Link Element 1",
-)
-_URL_COLUMNS: Columns = {
-    "Address": (),
-    "Content Type": ("Content",),
-    "Redirect URL": ("Redirect URI",),
-    "Size (bytes)": (),
-    "Crawl Depth": ("Level",),
-    **dict.fromkeys(HEAD_COLUMNS, ()),
-    **dict.fromkeys(("Status Code", "Status", "H1-2", "X-Robots-Tag 1", "HTTP Canonical"), ()),
-    **dict.fromkeys(("Word Count", "Language", 'rel="next" 1', "Crawl Timestamp"), ()),
-}
-_URLS_NEED = ("Address", "Status Code")
-
 _HYPERLINKS = ("hyperlink", "href", "ahref")
-_REDIRECT = re.compile("redirect|refresh|hsts")
+_ANCHOR_PATH = re.compile(r"/a(?:rea)?(?:\[[^\]]*\])?$")
+"""The XPath of a hyperlink, whatever its type is called."""
+_REDIRECT = re.compile("redire|reindirizz|weiterleit|refresh|hsts")
 _NO_LINK = re.compile(
-    "image|img|css|js|script|font|frame|flash|swf|media|audio|video|misc|hreflang|next|prev|amp"
+    "ima?g|bild|css|js|script|font|frame|flash|swf|media|audio|video|misc|hreflang|next|prev|amp"
     "|alternate|sitemap|form"
 )
 _POSITIONS = {
@@ -93,27 +64,28 @@ class Known:
 
 def lists_links(path: Path) -> bool:
     """Return whether the file has the columns of the All Inlinks export."""
-    return bool(find_columns(path, _LINK_COLUMNS, ("Source", "Destination")))
+    return bool(find_columns(path, link_columns(path), ("Source", "Destination")))
 
 
 def lists_urls(path: Path) -> bool:
     """Return whether the file has the columns of the Internal export."""
-    return bool(find_columns(path, _URL_COLUMNS, ("Address",)))
+    return bool(find_columns(path, url_columns(path), ("Address",)))
 
 
 class Export:
     """Both exports in memory. A link takes 12 bytes, however long its row is."""
 
-    def __init__(self, links_file: Path, urls_file: Path | None):
+    def __init__(self, links_file: Path | None, urls_file: Path | None):
         self.known: dict[str, Known] = {}
-        self.columns = find_columns(links_file, _LINK_COLUMNS, _LINKS_NEED)
+        self.columns: set[str] = set()
+        self.has_links = links_file is not None
         self._spellings: dict[str, Known | None] = {}
         self._kinds: dict[tuple[str, ...], int] = {}
         self._looks: list[tuple[str, str, Position, bool]] = []
         """By kind of link: all that a Link has but its target."""
-        sources, targets, kinds = map(np.asarray, self._read_links(links_file))
+        links = self._read_links(links_file) if links_file else [array("i")] * 3
+        sources, targets, kinds = map(np.asarray, links)
         if urls_file:
-            self.columns |= find_columns(urls_file, _URL_COLUMNS, _URLS_NEED)
             self._read_urls(urls_file)
         # The rows come by destination. By position, a menu is the same run on every page.
         positions = np.array([list(Position).index(look[2]) for look in self._looks], np.int8)
@@ -127,6 +99,12 @@ class Export:
         pairs = zip(self._targets[part].tolist(), self._link_kinds[part].tolist(), strict=True)
         return [Link(self._urls[target], *self._looks[kind]) for target, kind in pairs]
 
+    def _rows(
+        self, path: Path, columns: Columns, required: tuple[str, ...]
+    ) -> Iterator[tuple[int, dict[str, str]]]:
+        self.columns |= find_columns(path, columns, required)
+        return read_table(path, columns, required, every_sheet=True)
+
     def _known(self, cell: str) -> Known | None:
         if cell in self._spellings:
             return self._spellings[cell]
@@ -139,7 +117,7 @@ class Export:
     def _read_links(self, path: Path) -> tuple["array[int]", ...]:
         sources, targets, kinds = array("i"), array("i"), array("i")
         other_types: dict[str, int] = {}
-        for line, row in read_table(path, _LINK_COLUMNS, _LINKS_NEED, every_sheet=True):
+        for line, row in self._rows(path, link_columns(path), LINKS_NEED):
             source, target = self._known(row["Source"]), self._known(row["Destination"])
             if source is None or target is None:
                 continue
@@ -147,7 +125,7 @@ class Export:
                 with _at(path, line, "Status Code"):
                     target.status, target.status_text = _status(row["Status Code"]), row["Status"]
             kind = row["Type"].lower()
-            if kind in _HYPERLINKS:
+            if kind in _HYPERLINKS or _ANCHOR_PATH.search(row["Link Path"]):
                 if source is not target or "#" not in row["Destination"]:
                     source.has_links = True
                     sources.append(source.number)
@@ -155,7 +133,7 @@ class Export:
                     kinds.append(self._kind(path, line, row))
             elif _REDIRECT.search(kind):
                 source.redirect_to = target.url
-            elif "canonical" in kind:
+            elif re.search("[ck]an[oó]ni", kind):
                 source.canonical = source.canonical or target.url
             else:
                 target.is_embedded = True
@@ -163,7 +141,7 @@ class Export:
         if not sources:
             raise OptionError(
                 f"{path} has no row of the type Hyperlink between two full URLs. In Screaming "
-                "Frog, set to English, choose Bulk Export > Links > All Inlinks."
+                "Frog choose Bulk Export > Links > All Inlinks."
             )
         if all(known.status not in statuses.OK for known in self.known.values()):
             raise OptionError(
@@ -176,7 +154,10 @@ class Export:
         return sources, targets, kinds
 
     def _kind(self, path: Path, line: int, row: dict[str, str]) -> int:
-        key = (row["Anchor"] or row["Alt Text"], row["Rel"], row["Link Position"], row["Follow"])
+        position = row["Link Position"]
+        if position and position.lower() not in _POSITIONS:
+            position = _position_by_path(row["Link Path"])
+        key = (row["Anchor"] or row["Alt Text"], row["Rel"], position, row["Follow"])
         if key not in self._kinds:
             anchor, rel, position, follow = key
             tokens = rel.lower().replace(",", " ").split()
@@ -187,7 +168,7 @@ class Export:
                 (
                     collapse(anchor)[: limits.ANCHOR_LENGTH],
                     " ".join(tokens),
-                    _POSITIONS.get(heading(position), Position.CONTENT),
+                    _POSITIONS.get(position.lower(), Position.CONTENT),
                     nofollow,
                 )
             )
@@ -195,7 +176,7 @@ class Export:
 
     def _read_urls(self, path: Path) -> None:
         lines = []
-        for line, row in read_table(path, _URL_COLUMNS, _URLS_NEED, every_sheet=True):
+        for line, row in self._rows(path, url_columns(path), URLS_NEED):
             if known := self._known(row["Address"]):
                 known.row = {name: cell for name, cell in row.items() if cell}
                 lines.append((line, known))
@@ -216,6 +197,11 @@ class Export:
                 known.redirect_to = urls.try_resolve(href, known.url)
             if href := cell("Canonical Link Element 1") or cell("HTTP Canonical"):
                 known.canonical, known.names_a_canonical = urls.try_resolve(href, known.url), True
+
+
+def _position_by_path(path: str) -> str:
+    """Screaming Frog looks for these words in a link's XPath, and translates only the result."""
+    return next((it for it in ("nav", "header", "aside", "footer") if it in path.lower()), "")
 
 
 def _status(cell: str) -> int | None:

@@ -24,8 +24,10 @@ from crawlgraph.extraction import directives
 from crawlgraph.extraction.headers import Headers
 from crawlgraph.frontier.rules import BLOCKED, Rules
 from crawlgraph.importers.builder import Builder
-from crawlgraph.importers.frog_export import HEAD_COLUMNS, Export, Known
+from crawlgraph.importers.frog_columns import HEAD_COLUMNS
+from crawlgraph.importers.frog_export import Export, Known
 from crawlgraph.importers.root import Step, find_root, follow, options_from, site_of
+from crawlgraph.store.fields import LINKS
 from crawlgraph.store.file import CrawlFile
 from crawlgraph.store.metadata import Source
 
@@ -45,7 +47,7 @@ _FAILURES = {"dns": Reason.DNS, "timeout": Reason.TIMEOUT, "ssl": Reason.CERTIFI
 
 
 def import_exports(
-    links_file: Path,
+    links_file: Path | None,
     urls_file: Path | None,
     file: CrawlFile,
     typed: Mapping[str, str],
@@ -76,7 +78,7 @@ def import_exports(
             on_url()
 
     for url, known in by_name.items():
-        if url in site and _is_listed(known) and not rules.by_url(url):
+        if url in site and _is_listed(known, export) and not rules.by_url(url):
             add(url)
     for batch in builder.queued():
         for url in batch:
@@ -95,9 +97,18 @@ def import_exports(
         logger.warning("Titles, canonicals and noindex cannot be checked: %s.", why)
     else:
         file.metadata.fields += _HEAD_FIELDS
-    if "Link Position" not in export.columns:
-        logger.warning("%s has no link positions, so every link counts as content.", links_file)
-    dates = _dates(export) or [datetime.fromtimestamp(links_file.stat().st_mtime, UTC)]
+    if not links_file:
+        logger.warning(
+            "%s has no links, so rank, depth, orphans and broken links cannot be analysed. For "
+            "those, give all_inlinks.csv too, from Bulk Export > Links.",
+            urls_file,
+        )
+    else:
+        file.metadata.fields.append(LINKS)
+        if "Link Position" not in export.columns:
+            logger.warning("%s has no link positions, so every link counts as content.", links_file)
+    saved = (it.stat().st_mtime for it in (links_file, urls_file) if it)
+    dates = _dates(export) or [datetime.fromtimestamp(next(saved), UTC)]
     builder.finish(min(dates), max(dates))
 
 
@@ -122,12 +133,13 @@ def _is_page(known: Known) -> bool:
     return not _FILE.search(path) or (known.has_links and path.endswith(".js"))  # /node.js
 
 
-def _is_listed(known: Known) -> bool:
+def _is_listed(known: Known, export: Export) -> bool:
     """Whether it belongs in the crawl file even if no page names it."""
     if _is_page(known):
         return known.has_links or (bool(known.row) and not known.is_embedded)
     is_asset = known.is_embedded or _FILE.search(urls.path(known.url))
-    return bool(known.row) and (known.status or 0) >= 300 and not is_asset
+    is_notable = (known.status or 0) >= 300 or not export.has_links
+    return bool(known.row) and is_notable and not is_asset
 
 
 def _find_root(export: Export, typed: Mapping[str, str]) -> list[str]:
@@ -135,7 +147,9 @@ def _find_root(export: Export, typed: Mapping[str, str]) -> list[str]:
         known = export.known.get(url)
         return Step(_is_page(known), known.redirect_to) if known else Step(is_page=False)
 
-    pages = [url for url, known in export.known.items() if _is_page(known) and _is_listed(known)]
+    pages = [
+        url for url, known in export.known.items() if _is_page(known) and _is_listed(known, export)
+    ]
     starts = [url for url, known in export.known.items() if known.row.get("Crawl Depth") == "0"]
     # In list mode every URL has depth 0.
     if "start" not in typed and len(starts) == 1 and (chain := follow(starts[0], step)):
@@ -203,7 +217,7 @@ def _why_no_heads(export: Export, site: Site, urls_file: Path | None) -> str | N
     if urls_file is None:
         return "give internal_all.csv too"
     if missing := [name for name in HEAD_COLUMNS if name not in export.columns]:
-        return f"{urls_file} lacks the column {missing[0]!r}"
+        return f"{urls_file} lacks the column {missing[0]!r}, or has it under an unknown name"
     for url, known in export.known.items():
         if known.has_links and not known.row and _is_page(known) and url in site:
             return f"{urls_file} lacks pages such as {url}. Export both files from one crawl"

@@ -48,21 +48,17 @@ def import_files(
             import_warcs(warcs, file, typed, on_url)
 
 
-def _exports(paths: list[Path]) -> tuple[Path, Path | None]:
+def _exports(paths: list[Path]) -> tuple[Path | None, Path | None]:
     """The file of links and the file of URLs. A zip or a workbook may be both."""
     with_links, with_urls = list(filter(lists_links, paths)), list(filter(lists_urls, paths))
     for path in paths:
         if path not in with_links + with_urls:
             raise OptionError(
-                f"{path} is neither a WARC file nor an English Screaming Frog export: it has no "
-                "columns Source and Destination, as all_inlinks.csv has, and no column Address, "
-                "as internal_all.csv has."
+                f"{path} is neither a WARC file nor a Screaming Frog export: it has no columns "
+                "Source and Destination, as all_inlinks.csv has, and no column Address, as "
+                "internal_all.csv has. In another language, leave the columns in their own order."
             )
-    if not with_links:
-        raise OptionError(
-            f"{with_urls[0]} has no links. Give all_inlinks.csv too, from Bulk Export > Links."
-        )
     for alike in (with_links, with_urls):
         if len(alike) > 1:
             raise OptionError(f"{alike[0]} and {alike[1]} are the same kind of export. Give one.")
-    return with_links[0], next(iter(with_urls), None)
+    return next(iter(with_links), None), next(iter(with_urls), None)

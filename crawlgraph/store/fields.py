@@ -113,6 +113,7 @@ RESOURCE_ANSWERS = Table("resource_answers", ResourceAnswer)
 """A row for each resource that has had its turn, under its id in `resources`."""
 TABLES = (ANSWERS, DOCUMENTS, RAW_PAGES, RESOURCE_ANSWERS)
 
+LINKS = "links"
 SITEMAPS = "sitemaps"
 SITEMAP_FAULTS = "sitemap_faults"
 RESOURCE_CHECKS = "resource_checks"
@@ -122,6 +123,7 @@ FIELDS = (
     *(column.name for column in ANSWERS.columns),
     *(field.name for item in (Document, Fingerprint) for field in fields(item)),
     *(f"raw.{column.name}" for column in RAW_PAGES.columns),
+    LINKS,
     SITEMAPS,
     SITEMAP_FAULTS,
     RESOURCE_CHECKS,

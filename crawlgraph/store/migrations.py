@@ -65,6 +65,11 @@ MIGRATIONS = (
             "CREATE INDEX frontier ON urls (internal, waits, level) WHERE state = 'queued'",
         ),
     ),
+    # From format 3 on, a file may lack the links of its pages.
+    Migration(
+        ("metadata",),
+        ("UPDATE metadata SET value = json_insert(value, '$[#]', 'links') WHERE name = 'fields'",),
+    ),
 )
 FORMAT = len(MIGRATIONS) + 1
 

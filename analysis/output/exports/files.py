@@ -7,28 +7,34 @@ from pathlib import Path
 
 from analysis.metrics.coverage import in_words, unread, why_incomplete
 from analysis.model.graph import Graph
+from analysis.model.issues import LINKS
 from analysis.output.exports import formats, mermaid, sitemap
 from analysis.output.folder import drafts_for
+from analysis.results.audit import Audit
 from crawlgraph.core.files import file_errors
 from crawlgraph.errors import OptionError
 
 logger = logging.getLogger(__name__)
 
 _WRITERS = {
-    "json": formats.write_json,
     "csv": formats.write_link_csv,
     "graphml": formats.write_graphml,
     "dot": formats.write_dot,
 }
 
 
-def export(graph: Graph, format_name: str, path: Path) -> None:
+def export(audit: Audit, format_name: str, path: Path) -> None:
     """Write the graph in this format. The file is replaced only once it is whole."""
+    graph = audit.graph
+    if format_name != "sitemap":
+        LINKS.require(graph, "an export of its graph")
     with file_errors("write to", path):
         if path.exists() and path.samefile(graph.reader.path):
             raise OptionError(f"{path} is the crawl file itself. Choose another --out.")
         if format_name == "sitemap":
             _write_sitemap(graph, path)
+        elif format_name == "json":
+            _write_file(path, lambda file: formats.write_json(graph, audit.summary, file))
         elif format_name != "mermaid":
             _write_file(path, lambda file: _WRITERS[format_name](graph, file))
         elif len(diagrams := mermaid.diagrams(graph)) == 1 and not path.is_dir():

@@ -1,7 +1,9 @@
 """JSON, CSV, GraphML and DOT. All but GraphML stream."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import networkx as nx
 
@@ -22,10 +24,12 @@ _DOT_STYLES = {
 _LONGEST_DOT_TEXT = 300
 
 
-def write_json(graph: Graph, path: Path) -> None:
-    """Write the nodes, and an edge for each link, redirect and canonical, as one JSON object."""
+def write_json(graph: Graph, summary: Mapping[str, Any], path: Path) -> None:
+    """Write the summary, the top pages, the nodes and all edges as one JSON object."""
     with path.open("w", encoding="utf-8") as file:
         file.write(f'{{"root":{json.dumps(graph.metadata.root)},"directed":true,"multigraph":true')
+        for name, value in (("summary", summary), ("top_pages", records.top_pages(graph))):
+            file.write(f',\n"{name}":{json.dumps(value, ensure_ascii=False)}')
         for name, tables in (("nodes", records.nodes(graph)), ("edges", records.edges(graph))):
             file.write(f',\n"{name}":[')
             comma = ""

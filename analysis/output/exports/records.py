@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analysis.metrics.indexability import indexable
-from analysis.metrics.rank import ranking
+from analysis.metrics.rank import ranking, scaled
 from analysis.metrics.reach import click_depth, inlinks, outlinks
 from analysis.metrics.structure.navigation import is_navigation
 from analysis.metrics.structure.segments import in_scope, segments
-from analysis.model.columns import nullable_bool, nullable_int
+from analysis.model.columns import as_dicts, nullable_bool, nullable_int
 from analysis.model.graph import NONE, Graph, numbers
 from analysis.model.link_rows import every_link, link_table
 
 _CONTROL = re.compile("[\0-\x1f\x7f\ufffe\uffff]")
 _NODES_AT_ONCE = 50_000
+_TOP_PAGES = 20
 
 
 def visible(text: str) -> str:
@@ -39,7 +41,7 @@ def nodes(graph: Graph) -> Iterator[pd.DataFrame]:
     ] = True
     for _, _, targets in _pointers(graph):
         wanted[targets] = True
-    rows = numbers(wanted)
+    rows, score = numbers(wanted), scaled(ranking(graph).rank)
     for part in np.split(rows, range(_NODES_AT_ONCE, len(rows), _NODES_AT_ONCE)):
         is_page, internal = graph.is_page[part], graph.internal[part]
         yield pd.DataFrame(
@@ -54,10 +56,25 @@ def nodes(graph: Graph) -> Iterator[pd.DataFrame]:
                 "segment": segments(graph).name_of(part),
                 "click_depth": nullable_int(np.where(internal, click_depth(graph)[part], np.nan)),
                 "pagerank": ranking(graph).rank[part],
+                "pagerank_score": score[part],
                 "inlinks": nullable_int(inlinks(graph)[part], internal),
                 "outlinks": nullable_int(outlinks(graph)[part], is_page),
             }
         )
+
+
+def top_pages(graph: Graph) -> list[dict[str, Any]]:
+    """Return the ranked pages in scope that have most rank, the highest first."""
+    rank = ranking(graph).rank
+    pages = numbers(in_scope(graph) & ~np.isnan(rank))
+    pages = pages[np.lexsort((graph.tie_break[pages], -rank[pages]))[:_TOP_PAGES]]
+    columns = {
+        "url": graph.url,
+        "title": graph.title,
+        "pagerank": rank,
+        "pagerank_score": scaled(rank),
+    }
+    return list(as_dicts(pd.DataFrame({name: it[pages] for name, it in columns.items()})))
 
 
 def links(graph: Graph) -> Iterator[pd.DataFrame]:

@@ -119,6 +119,8 @@ class Overview:
     @property
     def depths(self) -> list[Bar]:
         """The pages by their click depth."""
+        if self.summary["links"] is None:
+            return []
         counts = {int(clicks): it for clicks, it in self.summary["pages_by_depth"].items()}
         bars = [
             (counted(clicks, "click"), it, "warning" if clicks >= _DEEP else "good", str(clicks))
@@ -129,7 +131,7 @@ class Overview:
         bars.append((f"{_DEEPEST_SHOWN} or more", deepest, "warning", f">={_DEEPEST_SHOWN}"))
         bars.append(("No path", self.summary["pages"] - sum(counts.values()), "bad", "="))
         return [
-            Bar(label, count, tone, self._to_pages({"click_depth": depth, "outlinks": "!="}))
+            Bar(label, count, tone, self._to_pages({"click_depth": depth, "role": "!="}))
             for label, count, tone, depth in bars
             if count
         ]

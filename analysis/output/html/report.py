@@ -24,6 +24,7 @@ _NOT_FOR_READERS = ("content_hash", "pagerank_score", "link_score", "authority",
 def report_page(reports: Reports, graph: Graph) -> str:
     """Return the HTML of report.html."""
     is_whole = reports.summary["pages"] <= _WHOLE_UP_TO
+    links = reports.summary["links"]
     display = Display(
         reports.origin,
         link=lambda url: f"#page={quote(display.name(url))}",
@@ -33,7 +34,7 @@ def report_page(reports: Reports, graph: Graph) -> str:
         "report.html",
         display,
         _MOST_ROWS if is_whole else _WHOLE_UP_TO,
-        _links(graph) if is_whole and reports.summary["links"] <= _MOST_LINKS else None,
+        _links(graph) if is_whole and links is not None and links <= _MOST_LINKS else None,
         is_whole=is_whole,
         reports=reports,
         summary=reports.summary,

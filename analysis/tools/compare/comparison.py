@@ -9,6 +9,7 @@ import pandas as pd
 from analysis.metrics.coverage import why_uncertain
 from analysis.metrics.structure.segments import in_scope
 from analysis.model.columns import as_dicts, json_ready
+from analysis.model.issues import LINKS
 from analysis.results.audit import Audit
 from analysis.results.catalogue import not_run_in_words
 from analysis.results.gates import matching_gates
@@ -107,7 +108,8 @@ class Comparison:
             "changes": counts.to_dict("index"),
             "link_changes": len(self.link_changes),
             "tickets": {it.value: (self.tickets["status"] == it).sum() for it in Status},
-            "figures_compare": not any(why_uncertain(it.graph) for it in (self.old, self.new)),
+            "figures_compare": not any(why_uncertain(it.graph) for it in (self.old, self.new))
+            and LINKS.are_met(self.old.graph) == LINKS.are_met(self.new.graph),
             "notes": self._notes(),
             "old": self.old.headline,
             "new": self.new.headline,

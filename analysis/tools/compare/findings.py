@@ -75,7 +75,7 @@ def _is_inherited(new: PairedCrawl, added: pd.DataFrame, before: pd.DataFrame) -
 def _findings(side: Side, report: Report, table: pd.DataFrame) -> pd.DataFrame:
     """Return a report's findings with URLs as numbers, and a target only for a fault in a link."""
     view, graph = side.view, side.view.graph
-    comparable = {it.name: it for it in report.issues if not it.unmet_need(graph, view.other)}
+    comparable = {it.name: it for it in report.issues if it.is_sought_in(graph, view.other)}
     rows = table[table["issue"].isin(comparable)]
     found = findings_in(report, rows)
     url = graph.numbers_at(found["url"])

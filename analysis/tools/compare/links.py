@@ -9,6 +9,7 @@ import pandas as pd
 from analysis.metrics.reach import way_in
 from analysis.model.columns import mask_by_value
 from analysis.model.graph import NONE, Objects, numbers
+from analysis.model.issues import LINKS
 from analysis.model.link_rows import POSITION_NAMES
 from analysis.tools.compare.edits import sentences
 from analysis.tools.compare.pairing import PairedCrawl
@@ -104,7 +105,7 @@ def changed_links(old: PairedCrawl, new: PairedCrawl) -> tuple[ChangedLinks, Cha
         view.graph.links.by_block(None, link, count)
         for view, link in zip((old, new), numbered, strict=True)
     ]
-    shared = numbers(old.in_both)
+    shared = numbers(old.in_both & LINKS.are_met(old.graph, new.graph))
     for start in range(0, len(shared), _PAGES_AT_ONCE):
         part = shared[start : start + _PAGES_AT_ONCE]
         pages = part, old.twin[part]

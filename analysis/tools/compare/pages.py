@@ -12,7 +12,7 @@ from analysis.metrics.reach import click_depth
 from analysis.metrics.similarity.texts import jaccard, shingles_of
 from analysis.model.columns import first_of
 from analysis.model.graph import NONE, Graph, Objects, numbers
-from analysis.model.issues import HEAD, MARKUP, MEDIUM, TEXT
+from analysis.model.issues import HEAD, LINKS, MARKUP, MEDIUM, TEXT
 from analysis.tools.compare.causes import has_more_rank, is_nearer
 from analysis.tools.compare.crawl_pair import Side
 from analysis.tools.compare.edits import is_emptied, structured_data
@@ -37,6 +37,8 @@ def page_changes(old: Side, new: Side) -> Iterator[pd.DataFrame]:
         yield _structured_data(old)
     if TEXT.are_met(*graphs):
         yield _content(old)
+    if not LINKS.are_met(*graphs):
+        return
     for side in (old, new):
         yield _nearer(side)
     for side in (old, new):

@@ -18,6 +18,7 @@ from analysis.metrics.structure.segments import in_scope
 from analysis.metrics.traffic import credited_to, visit_measure, visits
 from analysis.model.columns import first_of, json_ready, nullable_int
 from analysis.model.graph import NONE, Floats, Graph, Objects, look_up
+from analysis.model.issues import LINKS
 from analysis.results.audit import Audit
 from analysis.tools.simulate.editing import edited
 from analysis.tools.simulate.inventory import Inventory, as_numbers
@@ -66,6 +67,7 @@ class Simulation:
     """What a plan file would do to a graph: `pages` has each page, and `summary` the totals."""
 
     def __init__(self, audit: Audit, plan: Path):
+        LINKS.require(audit.graph, "a simulation")
         known = Inventory(audit.graph)
         self._tickets = read_tickets(plan, audit, known) if lists_fixes(plan) else []
         steps = (

@@ -25,7 +25,7 @@ def overview(request: Request) -> Page:
     """Return how the site is doing, and what to do first."""
     reports, summary = request.reports, request.reports.summary
     links = {
-        "pages": request.to("table", {"outlinks": "!="}, name="pages"),
+        "pages": request.to("table", {"role": "!="}, name="pages"),
         "depth": request.to("table", name="pages", sort="-click_depth"),
         "broken": summary["broken_urls"]
         and request.to("table", {"indexability_reason": "=error"}, name="pages"),

@@ -36,7 +36,7 @@ function issues(pack, code) {
 
 function links(pack, pages, rowOf, code) {
   if (!pack.links) {
-    return [element("h3", {}, "Links"), element("p", { className: "empty" }, "The site has too many links for this file. crawlgraph explore shows them.")];
+    return [element("h3", {}, "Links"), element("p", { className: "empty" }, lookup.dataset.withoutLinks)];
   }
   const sources = Object.keys(pack.links).filter((it) => pack.links[it].includes(code)).map(Number);
   const rows = (codes) => codes.map((it) => rowOf.get(it)).filter((it) => it !== undefined).sort((one, other) => one - other);

@@ -1,0 +1,169 @@
+"""The columns of Screaming Frog's exports: by name in English, and otherwise by their values."""
+
+import re
+from collections.abc import Callable
+from itertools import islice, pairwise
+from pathlib import Path
+
+from crawlgraph.importers.cells import as_number, is_ratio, whole_numbers
+from crawlgraph.importers.containers import readable
+from crawlgraph.importers.tables import Columns, find_columns, heading, stream_sheets, trimmed
+
+LINKS_NEED = ("Type", "Source", "Destination", "Status Code")
+URLS_NEED = ("Address", "Status Code")
+HEAD_COLUMNS = (
+    *("Title 1", "Meta Description 1", "H1-1"),
+    *("Meta Robots 1", "Canonical Link Element 1"),
+)
+
+_LINK_COLUMNS: Columns = {
+    "Source": ("From",),
+    "Destination": ("To",),
+    "Anchor": ("Anchor Text",),
+    **dict.fromkeys(("Type", "Alt Text", "Status Code", "Status", "Follow", "Rel"), ()),
+    **dict.fromkeys(("Link Path", "Link Position"), ()),
+}
+_URL_COLUMNS: Columns = {
+    "Content Type": ("Content",),
+    "Redirect URL": ("Redirect URI",),
+    # The values of these prove nothing, or not in every export.
+    "Size (bytes)": ("Taille (octets)", "Größe (Bytes)", "Tamaño (bytes)"),
+    "Crawl Depth": ("Level", "Crawl profondeur", "Crawltiefe", "Nivel de profundidad"),
+    "Word Count": ("Nombre de mots", "Wortanzahl", "Recuento de palabras"),
+    **dict.fromkeys((*URLS_NEED, *HEAD_COLUMNS, "Status", "H1-2", "X-Robots-Tag 1"), ()),
+    **dict.fromkeys(("HTTP Canonical", "Language", 'rel="next" 1', "Crawl Timestamp"), ()),
+}
+_URL = re.compile(r"https?://\S.*")
+_STATUS = re.compile(r"(?:0|[1-9]\d\d)(?:[.,]0+)?")
+_MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+(?:\s*;.*)?")
+_DIRECTIVES = re.compile(r"(?i).*\b(?:(?:no)?(?:index|follow)|all|none|no\w+|max-\w+)\b.*")
+_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
+_SAMPLE_ROWS = 20_000
+
+_Cells = list[tuple[str, ...]]
+"""The cells of each column."""
+
+
+def link_columns(path: Path) -> Columns:
+    """Return the names that the columns of All Inlinks have in this file, if it is that export."""
+    return _localised(path, _LINK_COLUMNS, LINKS_NEED, _of_links)
+
+
+def url_columns(path: Path) -> Columns:
+    """Return the names that the columns of the Internal export have in this file, if it is one."""
+    return _localised(path, _URL_COLUMNS, URLS_NEED, _of_urls)
+
+
+def _localised(
+    path: Path,
+    english: Columns,
+    required: tuple[str, ...],
+    place: Callable[[list[str], _Cells], dict[str, int]],
+) -> Columns:
+    if find_columns(path, english, required):
+        return english
+    with readable(path):
+        for sheet in stream_sheets(path):
+            rows = (list(map(trimmed, cells)) for _, cells in sheet if any(cells))
+            pairs = pairwise(islice(rows, 50))
+            titles, first = next((it for it in pairs if _begins_the_data(it[1])), ([], []))
+            sample = [first, *filter(_begins_the_data, islice(rows, _SAMPLE_ROWS))]
+            cells = list(
+                zip(*((it + [""] * len(titles))[: len(titles)] for it in sample), strict=True)
+            )
+            names = list(map(heading, titles))
+            if len(titles) > 2 and (places := place(names, cells)):
+                found = {
+                    ours: titles[it] for ours, it in places.items() if names.count(names[it]) == 1
+                }
+                return {
+                    ours: [*others, found[ours]] if ours in found else others
+                    for ours, others in english.items()
+                }
+    return english
+
+
+def _begins_the_data(row: list[str]) -> bool:
+    return any(map(_URL.match, row[:2])) and any(map(_STATUS.fullmatch, row))
+
+
+def _all(cells: tuple[str, ...], pattern: re.Pattern[str]) -> bool:
+    """Whether some cells are filled, and those fit the pattern."""
+    return any(cells) and all(map(pattern.fullmatch, filter(None, cells)))
+
+
+def _of_links(names: list[str], cells: _Cells) -> dict[str, int]:
+    """Only the export's own order tells the source from the destination, or an anchor from an alt."""
+    order = ["Type", "Source", "Destination", "", "Alt Text", "Anchor", "Status Code", "Status"]
+    order += ["Follow", "", "Rel", "", "Link Path", "Link Position"]
+    proofs = (1, _URL), (3, re.compile(r"[\d.,\s]*")), (6, _STATUS), (12, re.compile("/.*"))
+    if len(names) < len(order) or not all(_all(cells[at], pattern) for at, pattern in proofs):
+        return {}
+    return {name: column for column, name in enumerate(order) if name}
+
+
+def _of_urls(names: list[str], cells: _Cells) -> dict[str, int]:
+    """The export begins with the address, its type and its status, in that order."""
+    if not all(map(_all, cells, (_URL, _MEDIA_TYPE, _STATUS))):
+        return {}
+    places = {"Address": 0, "Content Type": 1, "Status Code": 2}
+    if len(names) > 3 and not whole_numbers([it for it in cells[3] if it]):
+        places["Status"] = 3
+    later = range(4, len(names))
+    moved = [status.startswith("3") for status in cells[2]]
+    evidence = {
+        "Redirect URL": [it for it in later if _are_redirects(cells[it], cells[0], moved)],
+        "Crawl Timestamp": [it for it in later if all(map(_TIME.fullmatch, cells[it]))],
+        "Word Count": [it for it in later[:-2] if _are_words(*cells[it : it + 3])],
+    }
+    places |= {name: found[0] for name, found in evidence.items() if len(found) == 1}
+    return places | _of_the_head(names, cells)
+
+
+def _are_redirects(cells: tuple[str, ...], own: tuple[str, ...], moved: list[bool]) -> bool:
+    """A page with a meta refresh has a target too. Only a loop has itself."""
+    targets = [(it, url) for it, url, is_moved in zip(cells, own, moved, strict=True) if is_moved]
+    return (
+        _all(cells, _URL)
+        and 2 * sum(it not in ("", url) for it, url in targets) > len(targets)
+        and (2 * sum(it == url for it, url in zip(cells, own, strict=True)) < sum(map(bool, cells)))
+    )
+
+
+def _are_words(words: tuple[str, ...], sentences: tuple[str, ...], ratio: tuple[str, ...]) -> bool:
+    """Sentences, and words per sentence, come next."""
+    tops, bottoms = whole_numbers(list(words)), whole_numbers(list(sentences))
+    rows = [it for it in zip(ratio, tops or (), bottoms or (), strict=False) if it[2]]
+    return any(top > bottom > 1 for _, top, bottom in rows) and all(is_ratio(*it) for it in rows)
+
+
+def _of_the_head(names: list[str], cells: _Cells) -> dict[str, int]:
+    """No language translates `H1-1`, or the 1 in `Title 1`. Lengths and widths are numbers.
+
+    The title and the description come before the headings, and the directives and the canonical
+    after them. As a rule, a description is the longer of the two, and the more often missing.
+    """
+    if "h1 1" not in names:
+        return {}
+    firsts = [
+        column
+        for column, name in enumerate(names)
+        if re.search(r"(?<!\d)1(?!\d)", name)
+        and not re.search(r"h\d|rel=|refresh", name)
+        and not all(as_number(it) is not None for it in cells[column])
+    ]
+    places, h1 = {}, names.index("h1 1")
+    if len(texts := [it for it in firsts if it < h1]) in (2, 3):
+        titles, descriptions = ([len(it) for it in cells[at] if it] for at in texts[:2])
+        is_longer = sum(descriptions) * len(titles) >= sum(titles) * len(descriptions)
+        if len(titles) >= len(descriptions) and is_longer:
+            places = {"Title 1": texts[0], "Meta Description 1": texts[1]}
+    after = [it for it in firsts if it > h1]
+    robots = [it for it in after if "robots" in names[it] or _all(cells[it], _DIRECTIVES)]
+    robots = [it for it in robots if not _all(cells[it], _URL)]
+    places |= zip(("Meta Robots 1", "X-Robots-Tag 1"), robots, strict=False)
+    for column in (it for it in after if it not in robots):
+        is_named = re.search("[ck]an[oó]n", names[column])
+        if is_named or any(map(str.__eq__, cells[column], cells[0])):
+            places.setdefault("Canonical Link Element 1", column)
+    return places
