@@ -31,8 +31,13 @@ def test_the_reference_is_current(file):
 
 def test_every_report_column_and_figure_is_explained(crawl, tmp_path):
     site = crawl({"/": page()})
-    (tmp_path / "clicks.csv").write_text(f"Page,Clicks\n{site.origin}/,1")
-    written = site.reports(tmp_path / "out", traffic=tmp_path / "clicks.csv")
+    traffic = {
+        tmp_path / "clicks.csv": f"Page,Query,Clicks,Position\n{site.origin}/,tea,1,2",
+        tmp_path / "log": '::1 - - [10/Nov/2026:10:00:00 +0000] "GET /" 200 5 "-" "Googlebot"',
+    }
+    for file, text in traffic.items():
+        file.write_text(text, encoding="utf-8")
+    written = site.reports(tmp_path / "out", traffic=list(traffic))
     columns = {
         name
         for report in [*REPORTS, "issues", "fixes", "fix_urls"]

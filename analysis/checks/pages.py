@@ -63,7 +63,6 @@ def pages(graph: Graph) -> pd.DataFrame:
                 measure: nullable_int(values[rows])
                 for measure, values in credited_traffic(graph).items()
             },
-            **{name: values[rows] for name, values in traffic_details(graph).items()},
             "honoured_canonical": graph.urls_of(honoured(graph)[rows]),
             "redirect_to": graph.urls_of(graph.redirect_to[rows]),
             "segment": segments(graph).name_of(rows),
@@ -81,6 +80,7 @@ def pages(graph: Graph) -> pd.DataFrame:
             "role": roles(graph).role[rows],
             "template": templates(graph).name_of(rows),
             "own_words": nullable_int(own_words(graph)[rows], is_page & TEXT.are_met(graph)),
+            **{name: values[rows] for name, values in traffic_details(graph).items()},
         },
         copy=False,
     )

@@ -123,9 +123,11 @@ def traffic_issues(graph: Graph) -> pd.DataFrame:
     # What only a crawler asks for costs no visitor anything.
     of_visitors = [measure for measure in MEASURES if measure != "bot_hits"]
     is_minor = ~is_sure | (table[of_visitors].sum(axis=1) == 0).to_numpy(bool)
+    views = table.pop("views")  # New columns come last.
     return table.assign(
         severity=table["severity"].mask(is_minor, LOW.value),
         certainty=first_of([(is_sure, "confirmed"), (~is_sure, "candidate")], len(table)),
+        views=views,
     )
 
 

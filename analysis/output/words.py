@@ -31,6 +31,7 @@ _VISITED: dict[str, str] = {
     "redirect": "redirects",
     "error": "errors",
     "not_html": "files",
+    "skipped": "URLs that the crawl skipped",
     "not_in_crawl": "URLs that the crawl did not find",
 }
 _VISIBLE = 0.005
@@ -52,7 +53,7 @@ def match_rate(file: Mapping[str, Any]) -> str:
         f"({share:.0%}), with {file['matched']:,} of {file['total']:,} "
         f"{file['measure'].replace('_', ' ')}."
         + (f" It is about {other}, so it was matched by path." if other else "")
-        + (f" Other pages may have some too: {file['cut_off']}." if file["cut_off"] else "")
+        + (f" It may lack pages: {file['cut_off']}." if file["cut_off"] else "")
         + (f" For {counted(twice, 'URL')}, the file by page counts instead." if twice else "")
     )
 

@@ -36,6 +36,8 @@ def examples(graph: Graph) -> dict[str, dict[str, Any]]:
         return found
     pairs = np.column_stack(reciprocity(graph).top)
     one_way = len(pairs) if graph.options.only else reciprocity(graph).one_way
+    # The links come by the rank of their target, and one of each target says most.
+    pairs = pairs[np.diff(pairs[:, 1], prepend=NONE) != 0]
     return found | {
         "leaves": pages(is_dead_end(graph)),
         "orphans": pages(orphan_kinds(graph).orphan),

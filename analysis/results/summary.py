@@ -208,7 +208,7 @@ def _notes(graph: Graph) -> list[str]:
     if not LINKS.are_met(graph):
         notes.append(
             "The file has no links, so rank, depth, orphans and broken links are unknown, and the "
-            "health score leaves them out. Import all_inlinks.csv too."
+            "health score leaves them out. Listings count as content. Import all_inlinks.csv too."
         )
     elif doubts := coverage.why_uncertain(graph):
         notes.append(f"Orphans and depths are candidates, not confirmed: {'; '.join(doubts)}.")

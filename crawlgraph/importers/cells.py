@@ -105,7 +105,7 @@ def is_ratio(cell: str, top: int, bottom: int) -> bool:
     is_percentage = "%" in cell or "٪" in cell
     digits = max(len(number[2] or ""), 0 if is_percentage else 2)
     exact = top / bottom * (100 if is_percentage else 1)
-    return abs((as_number(cell) or 0) - exact) <= 0.5 / 10**digits + 1e-6
+    return abs((as_number(cell) or 0) - exact) <= 0.5 * 0.1**digits + 1e-6
 
 
 def as_flag(cell: str) -> bool | None:

@@ -93,7 +93,7 @@ def _all(cells: tuple[str, ...], pattern: re.Pattern[str]) -> bool:
 
 
 def _of_links(names: list[str], cells: _Cells) -> dict[str, int]:
-    """Only the export's own order tells the source from the destination, or an anchor from an alt."""
+    """Only the export's own order tells a source from a destination, or an anchor from an alt."""
     order = ["Type", "Source", "Destination", "", "Alt Text", "Anchor", "Status Code", "Status"]
     order += ["Follow", "", "Rel", "", "Link Path", "Link Position"]
     proofs = (1, _URL), (3, re.compile(r"[\d.,\s]*")), (6, _STATUS), (12, re.compile("/.*"))
@@ -141,24 +141,31 @@ def _of_the_head(names: list[str], cells: _Cells) -> dict[str, int]:
     """No language translates `H1-1`, or the 1 in `Title 1`. Lengths and widths are numbers.
 
     The title and the description come before the headings, and the directives and the canonical
-    after them. As a rule, a description is the longer of the two, and the more often missing.
+    after them. The first two have as many figures each, which keywords have not. As a rule, a
+    description is the longer of the two, and the more often missing.
     """
     if "h1 1" not in names:
         return {}
     firsts = [
         column
         for column, name in enumerate(names)
-        if re.search(r"(?<!\d)1(?!\d)", name)
-        and not re.search(r"h\d|rel=|refresh", name)
-        and not all(as_number(it) is not None for it in cells[column])
+        if re.search(r"(?<!\d)1(?!\d)", name) and not re.search(r"h\d|rel=|refresh", name)
     ]
+    texts = [it for it in firsts if not all(as_number(cell) is not None for cell in cells[it])]
     places, h1 = {}, names.index("h1 1")
-    if len(texts := [it for it in firsts if it < h1]) in (2, 3):
-        titles, descriptions = ([len(it) for it in cells[at] if it] for at in texts[:2])
+    if len(before := [it for it in texts if it < h1]) in (2, 3):
+        title, description, end, *_ = *before, h1
+        sizes = {sum(a <= it < b for it in firsts) for a, b in pairwise((title, description, end))}
+        titles, descriptions = ([len(it) for it in cells[at] if it] for at in before[:2])
         is_longer = sum(descriptions) * len(titles) >= sum(titles) * len(descriptions)
-        if len(titles) >= len(descriptions) and is_longer:
-            places = {"Title 1": texts[0], "Meta Description 1": texts[1]}
-    after = [it for it in firsts if it > h1]
+        if (
+            title == firsts[0]
+            and len(sizes) == 1
+            and is_longer
+            and len(titles) >= len(descriptions)
+        ):
+            places = {"Title 1": title, "Meta Description 1": description}
+    after = [it for it in texts if it > h1]
     robots = [it for it in after if "robots" in names[it] or _all(cells[it], _DIRECTIVES)]
     robots = [it for it in robots if not _all(cells[it], _URL)]
     places |= zip(("Meta Robots 1", "X-Robots-Tag 1"), robots, strict=False)

@@ -24,6 +24,10 @@ logger = logging.getLogger(__name__)
 
 VISIT_MEASURES = ("clicks", "sessions", "views")
 """The measures that count people, the one that tells most about search first."""
+_NO_EXPORT = (
+    "is not an export of Search Console or GA4, nor an access log. A table needs a column of URLs "
+    "and one named Clicks, Impressions, Sessions or Views."
+)
 
 
 class TrafficKind(StrEnum):
@@ -110,29 +114,23 @@ def read_traffic(path: Path) -> Traffic:
 
 def _page_tables(path: Path) -> Iterator[TrafficTable]:
     """The first table by page, and those of other sheets that go on with it, as shards do."""
-    titles, problem, doubt = None, None, None
+    titles: set[str] = set()
+    problems = []
     for sheet in sheets_or_json(path):
         for table in traffic_tables(sheet):
-            has_counts = not table.columns.places.keys().isdisjoint(MEASURES)
-            if table.page_column is not None and table.columns.unplaced:
-                doubt = doubt or _unplaced_in_words(table)
-                if has_counts and titles is None:
+            is_by_page, has_counts = table.page_column is not None, table.columns.has_counts
+            if is_by_page and table.columns.unplaced:
+                if has_counts and not titles:
                     raise OptionError(f"{path} {_unplaced_in_words(table)}")
-            if titles == table.titles or (
-                has_counts and not titles and table.page_column is not None
-            ):
-                titles = table.titles
-                yield table
+                problems.insert(0, _unplaced_in_words(table))
+            elif is_by_page and has_counts:
+                if (titles := titles or set(table.titles)) == set(table.titles):
+                    yield table
                 break
-            if has_counts and not problem:
-                problem = _not_by_page(table)
-    if titles is None:
-        raise OptionError(
-            f"{path} {doubt or problem}"
-            if doubt or problem
-            else f"{path} is not an export of Search Console or GA4, nor an access log. A table "
-            "needs a column of URLs and one named Clicks, Impressions, Sessions or Views."
-        )
+            elif has_counts:
+                problems.append(_not_by_page(table))
+    if not titles:
+        raise OptionError(f"{path} {next(iter(problems), _NO_EXPORT)}")
 
 
 def _unplaced_in_words(table: TrafficTable) -> str:
@@ -148,9 +146,9 @@ def _not_by_page(table: TrafficTable) -> str:
     if not table.sample:
         return "has no rows below its header."
     return (
-        f"has counts by {next(filter(None, table.titles))!r}, not by page. From Search Console give "
-        "the Pages file or the whole export; from GA4, Landing page, or Pages and screens by page "
-        "path rather than by title."
+        f"has counts by {next(filter(None, table.titles))!r}, not by page. From Search Console "
+        "give the Pages file or the whole export; from GA4, Landing page, or Pages and screens by "
+        "page path rather than by title."
     )
 
 

@@ -19,14 +19,16 @@ _NAMES = {
     # These two are whole names, since GA4 also has "Engaged sessions" and "Views per user".
     "sessions": r"^(?:sessions|sitzungen|sesiones|sessioni|sessões|sessies|sesje|sessioner|økter"
     r"|istunnot|relace|návštěvy|munkamenetek|sesiuni|oturum(?:lar| sayısı)|sesi|(?:số )?phiên"
-    r"|περίοδοι σύνδεσης|сеанс[ыи]|сессии|セッション数?|会话数?|工作階段|세션수?|เซสชัน|الجلسات|סשנים|सेशन)$",
+    r"|περίοδοι σύνδεσης|сеанс[ыи]|сессии"
+    r"|セッション数?|会话数?|工作階段|세션수?|เซสชัน|الجلسات|סשנים|सेशन)$",
     "views": r"^(?:(?:screen ?)?(?:page ?)?views|aufrufe|vues|vistas|visualizzazioni|просмотры)$",
     # A comparison puts its period in the same cell, as in "Last 28 days Clicks", the later first.
     "clicks": r"\b(?:clicks?|clics?|cliques|clicuri|kli(?:k|ck)\w*|kattintások|tıklama\w*|nhấp|κλικ"
     r"|кли?і?к\w*)\b|クリック数|点击次数|點擊|클릭수|คลิก|النقرات|קליקים|क्लिक",
     "impressions": r"\b(?:impress?i\w+|impressões|vertoningen|weergaven|wyświetlenia|exponeringar"
     r"|eksponeringer|visninger|näyttökerrat|zobrazení|megjelenítések|afișări|gösterim\w*|tayangan"
-    r"|hiển thị|εμφανίσεις|показ\w*)\b|表示回数|展示|曝光|노출|การแสดงผล|الظهور|הופעות|חשיפות|इंप्रेशन",
+    r"|hiển thị|εμφανίσεις|показ\w*)\b"
+    r"|表示回数|展示|曝光|노출|การแสดงผล|الظهور|הופעות|חשיפות|इंप्रेशन",
 }
 _LOOKALIKES = str.maketrans("abcehkmoptxy", "авсенкмортху")
 _OTHER_DIMENSION = re.compile(
@@ -43,6 +45,10 @@ class TrafficColumns:
     """The column of each measure, and of `query`, `search_type`, `position` or `sum_position`."""
     unplaced: dict[int, str]
     """The columns that could hold what the table seems to lack, each with what that is."""
+
+    @property
+    def has_counts(self) -> bool:
+        return not self.places.keys().isdisjoint(MEASURES)
 
 
 def traffic_columns(
@@ -120,28 +126,33 @@ def _ga4(numbers: dict[int, list[str]], counts: dict[int, list[int]]) -> list[di
     """The first measure of GA4's two reports by page, where the columns after it bear it out.
 
     Pages and screens goes on with users, views per user, a time, and events, of which a view is
-    one. Landing page goes on with users, new users, a time, key events and revenue, and later
-    versions with the share of sessions that have a key event.
+    one. Landing page goes on with users, new users, whole seconds per session, key events, revenue
+    and, in later versions, the share of sessions with a key event.
     """
-    if len(numbers) < 6:
+    if len(numbers) not in (6, 7) or not counts.keys() >= set(list(numbers)[:2]):
         return []
-    first, users, third, _, fifth, *rest = numbers
-    if not {first, users} <= counts.keys():
-        return []
-    pairs = list(zip(counts[first], counts[users], strict=True))
-    for ratio in (third, _):
-        if all(
-            is_ratio(cell, *it) for cell, it in zip(numbers[ratio], pairs, strict=True) if it[1]
-        ):
-            events = counts.get(fifth if ratio == third else -1, [0] * len(pairs))
-            return [{"views": first}] if sum(events) >= sum(counts[first]) else []
-    is_rate = all(
-        0 <= (as_number(it) or 0) <= 1 or "%" in it for at in rest[1:] for it in numbers[at]
+    first, users, third, time, fifth, _, *share = numbers
+
+    def is_per_user(column: int) -> bool:
+        rows = zip(numbers[column], counts[first], counts[users], strict=True)
+        return all(is_ratio(*row) for row in rows if row[2])
+
+    def is_per_session(column: int) -> bool:
+        rows = zip(numbers[column], counts[first], strict=True)
+        return all(is_ratio(it, round((as_number(it) or 0) * n), n) for it, n in rows if n)
+
+    total = {column: sum(as_number(it) or 0 for it in numbers[column]) for column in numbers}
+    total |= {column: sum(counts[column]) for column in counts}
+    if is_per_user(third):
+        return [{"views": first}] * (total[fifth] >= total[first])
+    is_landing = (
+        third in counts
+        and total[first] >= max(total[users], total[third])
+        and all(map(is_per_session, [time, *share]))
+        and all(total[it] <= len(numbers[it]) for it in share)
+        and not any(map(is_per_user, numbers))
     )
-    if third in counts and len(rest) <= 2 and is_rate:
-        most = max(sum(counts[users]), sum(counts[third]))
-        return [{"sessions": first}] if sum(counts[first]) >= most else []
-    return []
+    return [{"sessions": first}] * is_landing
 
 
 def _unplaced(
@@ -152,7 +163,7 @@ def _unplaced(
 ) -> dict[int, str]:
     if places.keys().isdisjoint(MEASURES):
         return dict.fromkeys(free, "Clicks, Impressions, Sessions or Views")
-    found = {}
+    found: dict[int, str] = {}
     for known, other, sign in (("clicks", "impressions", 1), ("impressions", "clicks", -1)):
         if places.get(known) in counts and other not in places:
             total = sum(counts[places[known]])
@@ -169,7 +180,7 @@ def _unplaced(
 
 
 def _are_queries(cells: list[str]) -> bool:
-    """Search Console writes queries in lower case, and countries and devices by name or as codes."""
+    """Search Console writes queries in lower case, and other dimensions by name or as codes."""
     return (
         2 * sum(map(bool, cells)) > len(cells)
         and all(cell == cell.lower() for cell in cells)

@@ -8,7 +8,6 @@ from crawlgraph.importers.access_log import is_access_log, requested_pages
 from crawlgraph.importers.cells import as_href
 from crawlgraph.importers.json_tables import sheets_or_json
 from crawlgraph.importers.tables import Row, read_numbered_sheets
-from crawlgraph.importers.traffic_columns import MEASURES
 from crawlgraph.importers.traffic_table import traffic_tables
 
 _URL_HEADINGS = ("url", "urls", "address", "page", "pages", "top pages", "loc", "landing page")
@@ -30,7 +29,7 @@ def _listed(sheet: list[Row]) -> list[str]:
     by_table = [
         [href for href, _ in table.pages()]
         for table in traffic_tables(sheet)
-        if not table.columns.places.keys().isdisjoint(MEASURES)
+        if table.columns.has_counts
     ]
     if by_table:
         return [href for hrefs in by_table for href in hrefs]

@@ -198,14 +198,13 @@ def test_what_the_internal_export_adds(imported, tmp_path, caplog):
 @pytest.mark.parametrize(
     ("sources", "options", "message"),
     [
-        ([URLS], {}, "has no links. Give all_inlinks.csv too"),
         ([LINKS, OLD_LINKS], {}, "the same kind of export"),
         ([LINKS, {"/": page()}], {}, "not both"),
         ([LINKS], {"content": "main"}, "--content is for WARC files"),
         (
             [SAMPLES / "url-list.txt"],
             {},
-            "neither a WARC file nor an English Screaming Frog export",
+            "neither a WARC file nor a Screaming Frog export",
         ),
         ([SAMPLES], {}, "is a folder"),
         ([SAMPLES / "none.csv"], {}, "does not exist"),

@@ -68,6 +68,19 @@ def test_json(site, export):
     ] == ["nav-of", "redirects-to", "canonical"]
 
 
+def test_json_has_the_sites_figures_its_top_pages_and_scores(site, export):
+    whole = json.loads(export(site, "json").read_bytes())
+    assert len(nx.node_link_graph(whole)) == len(whole["nodes"])
+    graph, scores = site.short(whole), site.column("pages", "pagerank_score")
+    assert graph["summary"] == site.summary()
+    assert {
+        it["url"]: it["pagerank_score"] for it in graph["nodes"] if not it["external"]
+    } == scores
+    top = graph["top_pages"]
+    assert [it["url"] for it in top] == [it["url"] for it in graph["summary"]["top_by_rank"]]
+    assert (top[0]["pagerank_score"], top[-1]["pagerank_score"]) == (100, 0)
+
+
 def test_only_narrows_an_export_and_every_edge_still_ends_in_a_node(site, export):
     graph = site.short(json.loads(export(site, "json", "--only", "shop").read_text()))
     assert {node["id"] for node in graph["nodes"]} == {"/", "/shop/a", "/shop/v", "/shop/copy"}
