@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from pathlib import Path
 
 from crawlgraph.importers.cells import as_number, is_ratio, whole_numbers
@@ -65,14 +65,15 @@ def _localised(
     with readable(path):
         for sheet in stream_sheets(path):
             rows = (list(map(trimmed, cells)) for _, cells in sheet if any(cells))
-            pairs = pairwise(islice(rows, 50))
-            titles, first = next((it for it in pairs if _begins_the_data(it[1])), ([], []))
-            sample = [first, *filter(_begins_the_data, islice(rows, _SAMPLE_ROWS))]
+            top = list(islice(rows, _SAMPLE_ROWS))
+            above = takewhile(lambda it: not _is_data(it), top[:50])
+            titles = max(above, key=lambda it: sum(map(bool, it)), default=[])
+            sample = filter(_is_data, top)
             cells = list(
                 zip(*((it + [""] * len(titles))[: len(titles)] for it in sample), strict=True)
             )
             names = list(map(heading, titles))
-            if len(titles) > 2 and (places := place(names, cells)):
+            if len(cells) > 2 and (places := place(names, cells)):
                 found = {
                     ours: titles[it] for ours, it in places.items() if names.count(names[it]) == 1
                 }
@@ -83,13 +84,14 @@ def _localised(
     return english
 
 
-def _begins_the_data(row: list[str]) -> bool:
-    return any(map(_URL.match, row[:2])) and any(map(_STATUS.fullmatch, row))
+def _is_data(row: list[str]) -> bool:
+    return any(map(_URL.match, row[:2])) and sum(map(bool, row)) > 2
 
 
-def _all(cells: tuple[str, ...], pattern: re.Pattern[str]) -> bool:
-    """Whether some cells are filled, and those fit the pattern."""
-    return any(cells) and all(map(pattern.fullmatch, filter(None, cells)))
+def _fit(cells: tuple[str, ...], pattern: re.Pattern[str]) -> bool:
+    """Whether most of the filled cells fit the pattern. Reading them names those that do not."""
+    filled = list(filter(None, cells))
+    return 2 * sum(map(bool, map(pattern.fullmatch, filled))) > len(filled)
 
 
 def _of_links(names: list[str], cells: _Cells) -> dict[str, int]:
@@ -97,14 +99,14 @@ def _of_links(names: list[str], cells: _Cells) -> dict[str, int]:
     order = ["Type", "Source", "Destination", "", "Alt Text", "Anchor", "Status Code", "Status"]
     order += ["Follow", "", "Rel", "", "Link Path", "Link Position"]
     proofs = (1, _URL), (3, re.compile(r"[\d.,\s]*")), (6, _STATUS), (12, re.compile("/.*"))
-    if len(names) < len(order) or not all(_all(cells[at], pattern) for at, pattern in proofs):
+    if len(names) < len(order) or not all(_fit(cells[at], pattern) for at, pattern in proofs):
         return {}
     return {name: column for column, name in enumerate(order) if name}
 
 
 def _of_urls(names: list[str], cells: _Cells) -> dict[str, int]:
     """The export begins with the address, its type and its status, in that order."""
-    if not all(map(_all, cells, (_URL, _MEDIA_TYPE, _STATUS))):
+    if not all(map(_fit, cells, (_URL, _MEDIA_TYPE, _STATUS))):
         return {}
     places = {"Address": 0, "Content Type": 1, "Status Code": 2}
     if len(names) > 3 and not whole_numbers([it for it in cells[3] if it]):
@@ -124,7 +126,7 @@ def _are_redirects(cells: tuple[str, ...], own: tuple[str, ...], moved: list[boo
     """A page with a meta refresh has a target too. Only a loop has itself."""
     targets = [(it, url) for it, url, is_moved in zip(cells, own, moved, strict=True) if is_moved]
     return (
-        _all(cells, _URL)
+        _fit(cells, _URL)
         and 2 * sum(it not in ("", url) for it, url in targets) > len(targets)
         and (2 * sum(it == url for it, url in zip(cells, own, strict=True)) < sum(map(bool, cells)))
     )
@@ -141,8 +143,8 @@ def _of_the_head(names: list[str], cells: _Cells) -> dict[str, int]:
     """No language translates `H1-1`, or the 1 in `Title 1`. Lengths and widths are numbers.
 
     The title and the description come before the headings, and the directives and the canonical
-    after them. The first two have as many figures each, which keywords have not. As a rule, a
-    description is the longer of the two, and the more often missing.
+    after them. The first two have a length and a width each, which keywords have not. Without
+    those, the description must be the longer of the two, and the more often missing.
     """
     if "h1 1" not in names:
         return {}
@@ -157,17 +159,13 @@ def _of_the_head(names: list[str], cells: _Cells) -> dict[str, int]:
         title, description, end, *_ = *before, h1
         sizes = {sum(a <= it < b for it in firsts) for a, b in pairwise((title, description, end))}
         titles, descriptions = ([len(it) for it in cells[at] if it] for at in before[:2])
-        is_longer = sum(descriptions) * len(titles) >= sum(titles) * len(descriptions)
-        if (
-            title == firsts[0]
-            and len(sizes) == 1
-            and is_longer
-            and len(titles) >= len(descriptions)
-        ):
+        is_usual = sum(descriptions) * len(titles) >= sum(titles) * len(descriptions)
+        is_usual &= len(titles) >= len(descriptions) and len(sizes) == 1
+        if title == firsts[0] and (sizes == {3} or is_usual):
             places = {"Title 1": title, "Meta Description 1": description}
     after = [it for it in texts if it > h1]
-    robots = [it for it in after if "robots" in names[it] or _all(cells[it], _DIRECTIVES)]
-    robots = [it for it in robots if not _all(cells[it], _URL)]
+    robots = [it for it in after if "robots" in names[it] or _fit(cells[it], _DIRECTIVES)]
+    robots = [it for it in robots if not _fit(cells[it], _URL)]
     places |= zip(("Meta Robots 1", "X-Robots-Tag 1"), robots, strict=False)
     for column in (it for it in after if it not in robots):
         is_named = re.search("[ck]an[oó]n", names[column])

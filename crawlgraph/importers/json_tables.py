@@ -11,10 +11,10 @@ from typing import Any
 import msgspec
 
 from crawlgraph.importers.containers import is_workbook, lines_of, members
-from crawlgraph.importers.tables import Row, stream_sheets
+from crawlgraph.importers.tables import Row, heading, stream_sheets
 
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
-_TOP_RECORDS = 1_000
+_TOP_ROWS = 1_000
 
 
 def sheets_or_json(path: Path) -> Iterator[Iterator[Row]]:
@@ -29,7 +29,7 @@ def sheets_or_json(path: Path) -> Iterator[Iterator[Row]]:
 
 def _json_rows(lines: Iterator[str]) -> Iterator[Row]:
     records = chain.from_iterable(map(_records, _documents(lines)))
-    top = list(islice(records, _TOP_RECORDS))
+    top = list(islice(records, _TOP_ROWS))
     names = {name: None for it in top for name in it if not isinstance(it[name], bool)}
     if any("is_anonymized_query" in it for it in top):
         names["query"] = None  # BigQuery leaves out what is null.
@@ -69,21 +69,20 @@ def _key_titles(keys: Any) -> list[str]:
 
 def _with_keys_apart(rows: Iterator[Row]) -> Iterator[Row]:
     """A script that saves the API's rows as they are writes a Python list in the column `keys`."""
-    top = list(islice(rows, 2))
-    if len(top) < 2 or "keys" not in (titles := top[0][1]):
-        yield from chain(top, rows)
-        return
-    place = titles.index("keys")
-    for line, cells in chain(top[1:], rows):
-        if cells[place:] and cells[place].startswith("["):
-            keys = _listed(cells[place], line)
-            if titles:
-                yield top[0][0], [*titles[:place], *_key_titles(keys), *titles[place + 1 :]]
-                titles = []
-            cells[place : place + 1] = keys
-        elif titles:
-            yield from chain(top[:1], [(line, cells)], rows)
-            return
+    top = list(islice(rows, _TOP_ROWS))
+    lists = (
+        (at, place)
+        for at, (_, cells) in enumerate(top)
+        for place, cell in enumerate(cells)
+        if cell.startswith("[")
+    )
+    at, place = next(lists, (0, 0))
+    header = next((it for it in top[:at] if "keys" in map(heading, it[1][place : place + 1])), None)
+    if header:
+        header[1][place : place + 1] = _key_titles(_listed(top[at][1][place], top[at][0]))
+    for line, cells in chain(top, rows):
+        if header and line > header[0] and cells[place:] and cells[place].startswith("["):
+            cells[place : place + 1] = _listed(cells[place], line)
         yield line, cells
 
 

@@ -115,7 +115,7 @@ def read_traffic(path: Path) -> Traffic:
 def _page_tables(path: Path) -> Iterator[TrafficTable]:
     """The first table by page, and those of other sheets that go on with it, as shards do."""
     titles: set[str] = set()
-    problems = []
+    problems: list[str] = []
     for sheet in sheets_or_json(path):
         for table in traffic_tables(sheet):
             is_by_page, has_counts = table.page_column is not None, table.columns.has_counts

@@ -35,6 +35,7 @@ _OTHER_DIMENSION = re.compile(
     r"[a-z]{3}|desktop|mobile|tablet|web|image|video|news|discover|true|false|[\d\W_t]*"
 )
 _SEARCH_CONSOLE = ("clicks", "impressions", "rate", "position")
+_MANY_QUERIES = 20
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def traffic_columns(
     titles: list[str], rows: list[list[str]], page: int | None, has_paths: bool, is_ga4: bool
 ) -> TrafficColumns:
     """Return what the columns hold, judged from some rows. `is_ga4` means GA4's own heading."""
-    names = [_named(title) for title in titles]
+    names = [measure_named(title) for title in titles]
     if is_ga4 and "clicks" not in names:  # Several languages have one word for both.
         names = ["views" if name == "impressions" else name for name in names]
     values = {column: [row[column] for row in rows] for column, it in enumerate(titles) if it}
@@ -73,16 +74,15 @@ def traffic_columns(
     free = [it for it in numbers if names[it] is None and it not in places.values()]
     unplaced = _unplaced(places, free, numbers, counts)
     if "impressions" in places and "query" not in places:
-        texts = [it for it in values if it < places["impressions"] and it not in (page, *numbers)]
-        queries = [it for it in texts if _are_queries(values[it])]
+        queries = [it for it in values if it not in (page, *numbers) and _are_queries(values[it])]
         places |= {"query": queries[0]} if len(queries) == 1 else {}
-        unplaced |= dict.fromkeys(queries if queries[1:] else (), "query")
+        unplaced |= dict.fromkeys(queries if queries[1:] else (), "Query")
     places.pop("rate", None)
     return TrafficColumns(places, unplaced)
 
 
-def _named(title: str) -> str | None:
-    """A Cyrillic word may have a Latin letter of the same look in it."""
+def measure_named(title: str) -> str | None:
+    """Return what a title names, if anything. A Cyrillic word may hold a Latin lookalike."""
     words = (
         it.translate(_LOOKALIKES) if re.search("[а-я]", it) else it for it in heading(title).split()
     )
@@ -97,20 +97,12 @@ def _console(numbers: dict[int, list[str]], counts: dict[int, list[int]]) -> lis
     """
 
     def fits(clicks: int, impressions: int, rate: int, position: int) -> bool:
-        return (
-            {clicks, impressions} <= counts.keys()
-            and all(
-                0 <= top <= bottom
-                and (not bottom or (is_ratio(ratio, top, bottom) and (as_number(place) or 0) >= 1))
-                for top, bottom, ratio, place in zip(
-                    counts[clicks],
-                    counts[impressions],
-                    numbers[rate],
-                    numbers[position],
-                    strict=True,
-                )
-            )
-            and any(counts[impressions])
+        if not ({clicks, impressions} <= counts.keys() and any(counts[impressions])):
+            return False
+        cells = counts[clicks], counts[impressions], numbers[rate], numbers[position]
+        return all(
+            top <= shown and (not shown or (is_ratio(ratio, top, shown) and _is_a_position(place)))
+            for top, shown, ratio, place in zip(*cells, strict=True)
         )
 
     columns = list(numbers)
@@ -137,8 +129,8 @@ def _ga4(numbers: dict[int, list[str]], counts: dict[int, list[int]]) -> list[di
         rows = zip(numbers[column], counts[first], counts[users], strict=True)
         return all(is_ratio(*row) for row in rows if row[2])
 
-    def is_per_session(column: int) -> bool:
-        rows = zip(numbers[column], counts[first], strict=True)
+    def is_whole_per(column: int, count: int) -> bool:
+        rows = zip(numbers[column], counts[count], strict=True)
         return all(is_ratio(it, round((as_number(it) or 0) * n), n) for it, n in rows if n)
 
     total = {column: sum(as_number(it) or 0 for it in numbers[column]) for column in numbers}
@@ -146,9 +138,11 @@ def _ga4(numbers: dict[int, list[str]], counts: dict[int, list[int]]) -> list[di
     if is_per_user(third):
         return [{"views": first}] * (total[fifth] >= total[first])
     is_landing = (
-        third in counts
-        and total[first] >= max(total[users], total[third])
-        and all(map(is_per_session, [time, *share]))
+        {third, fifth} <= counts.keys()
+        and 2 * total[users] >= total[third]
+        and total[first] >= max(total[users], total[third], total[fifth])
+        and all(is_whole_per(it, first) for it in (time, *share))
+        and (any(total[it] for it in share) or not is_whole_per(time, users))
         and all(total[it] <= len(numbers[it]) for it in share)
         and not any(map(is_per_user, numbers))
     )
@@ -174,16 +168,21 @@ def _unplaced(
             }
     if "impressions" in places and places.keys().isdisjoint(("position", "sum_position")):
         for column in (it for it in free if it not in counts):
-            if all(1 <= (as_number(it) or 1) <= 1000 and "%" not in it for it in numbers[column]):
+            if all(map(_is_a_position, filter(None, numbers[column]))):
                 found[column] = "Position"
     return found
 
 
+def _is_a_position(cell: str) -> bool:
+    return 1 <= (as_number(cell) or 0) <= 1000 and "%" not in cell
+
+
 def _are_queries(cells: list[str]) -> bool:
-    """Search Console writes queries in lower case, and other dimensions by name or as codes."""
+    """Queries vary, and are in lower case. Other dimensions are names, codes, dates or URLs."""
+    words = [cell for cell in filter(None, cells) if cell == cell.lower() and "://" not in cell]
     return (
-        2 * sum(map(bool, cells)) > len(cells)
-        and all(cell == cell.lower() for cell in cells)
-        and any(cell.islower() or " " in cell for cell in cells)
-        and not all(map(_OTHER_DIMENSION.fullmatch, cells))
+        2 * len(words) > len(cells)
+        and any(cell.islower() or " " in cell for cell in words)
+        and len(set(words)) >= min(len(cells) / 3, _MANY_QUERIES)
+        and not all(map(_OTHER_DIMENSION.fullmatch, words))
     )

@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from crawlgraph.importers.cells import as_href, as_number
 from crawlgraph.importers.tables import Row, heading, trimmed
-from crawlgraph.importers.traffic_columns import TrafficColumns, traffic_columns
+from crawlgraph.importers.traffic_columns import TrafficColumns, measure_named, traffic_columns
 
 _PAGE = re.compile(r"(?:top |landing )?pages?(?: \+ query string)?|url|address")
 _HOST = re.compile("host ?name|nom d.hôte|nombre de host")
@@ -59,22 +59,24 @@ def _below_headers(
 ) -> Iterator[tuple[tuple[int, list[str], bool], Row | None]]:
     """Each row after its header, which is a line, the titles, and whether GA4's rule is above.
 
-    A header has words alone, and comes before the first page or after a comment.
+    A header has words alone, and comes before the first page or after a comment. Of several in a
+    row, such as a title and a line of units, it is the fullest.
     """
-    header, may_begin, is_ga4 = None, True, False
+    header, fullest, may_begin, is_ga4 = None, (0, 0), True, False
     for line, cells in sheet:
         if not any(cells):
             continue
         if cells[0].startswith("#") and not any(cells[1:]):
-            may_begin, is_ga4 = True, is_ga4 or cells[0].startswith("# ---")
+            fullest, may_begin, is_ga4 = (0, 0), True, is_ga4 or cells[0].startswith("# ---")
             continue
         if may_begin:
             filled = list(filter(None, map(trimmed, cells)))
             has_number = any(as_number(cell) is not None for cell in filled)
             has_page = any(cell.startswith(("/", "http://", "https://")) for cell in filled)
             if len(filled) > 1 and not has_number and not has_page:
-                header = line, list(map(trimmed, cells)), is_ga4
-                yield header, None
+                if (size := (len(filled), sum(map(bool, map(measure_named, filled))))) >= fullest:
+                    header, fullest = (line, list(map(trimmed, cells)), is_ga4), size
+                    yield header, None
                 continue
             may_begin = not (header and has_number and has_page)
         if header:

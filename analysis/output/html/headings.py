@@ -1,5 +1,6 @@
 """What a column is called on a page, and what it means. The CSV files keep the column's name."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from analysis.model.wording import in_plain_words
@@ -75,13 +76,13 @@ class Heading(NamedTuple):
     meaning: str = ""
 
 
-def heading(column: str, beside: frozenset[str] = frozenset()) -> Heading:
+def heading(column: str, beside: Set[str] = frozenset()) -> Heading:
     """Return the heading of a column in a table that has the columns `beside` too."""
     is_in_another_sense = (
         (column in ("source", "target") and not beside & {"anchor", "kind", "pages"})
         or (
             column == "position"
-            and not beside.isdisjoint(("impressions", "clicks"))
+            and not beside.isdisjoint(("query", "title"))
             and "fix" not in beside
         )
         or (column == "size" and "cluster" in beside)

@@ -33,6 +33,7 @@ _OF_THE_SUMMARY = (
     *("root", "label", "started", "complete", "coverage", "notes", "health_score", "why_no_score"),
     *("urls", "pages", "indexable_pages", "broken_urls", "unread", "orphans", "deep_pages"),
     *("duplicate_groups", "links", "average_depth", "pages_by_depth", "rank_by_role", "traffic"),
+    "googlebot",
 )
 _OF_AN_ISSUE = ("issue", "title", "severity", "urls", "targets")
 _OF_A_TICKET = ("fix", "priority", "title", "edit", "why", "check", "issue", "urls", "clicks")

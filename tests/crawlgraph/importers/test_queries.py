@@ -75,6 +75,9 @@ FILES = {
         *LOOKER,
     ),
     "looker in swahili": as_csv(["Swali", "Ukurasa", "Moja", "Mbili", "Tatu", "Nne"], *LOOKER),
+    "below a title": f"Made by,a script\n\n{as_csv(['Keys', *figures(SEARCHES[0])], *(it.values() for it in API))}",
+    "above units": as_csv(["Swali", "Ukurasa", *"abcd"], ["", "", "n", "n", "%", ""], *LOOKER),
+    "reversed": as_csv(["Nne", "Tatu", "Mbili", "Moja", "URL", "Swali"], *map(reversed, LOOKER)),
     "bulk csv": as_csv(bulk(SEARCHES[0]), *(bulk(it).values() for it in SEARCHES)),
     "bulk json": json_lines(map(bulk, SEARCHES)),
 }
