@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import permutations
+from math import inf, remainder
 
 from crawlgraph.importers.cells import as_number, is_ratio, whole_numbers
 from crawlgraph.importers.tables import heading
@@ -118,33 +119,26 @@ def _ga4(numbers: dict[int, list[str]], counts: dict[int, list[int]]) -> list[di
     """The first measure of GA4's two reports by page, where the columns after it bear it out.
 
     Pages and screens goes on with users, views per user, a time, and events, of which a view is
-    one. Landing page goes on with users, new users, whole seconds per session, key events, revenue
-    and, in later versions, the share of sessions with a key event.
+    one. Landing page goes on with users, new users, a time, key events, revenue and, in later
+    versions, a rate. That time and that rate are whole totals divided by the sessions alone.
     """
     if len(numbers) not in (6, 7) or not counts.keys() >= set(list(numbers)[:2]):
         return []
-    first, users, third, time, fifth, _, *share = numbers
+    first, users, third, time, fifth, _, *rate = numbers
+    total = {column: sum(it) for column, it in counts.items()}
+    per_user = zip(numbers[third], counts[first], counts[users], strict=True)
+    if total[users] and all(is_ratio(*row) for row in per_user if row[2]):
+        return [{"views": first}] * (total.get(fifth, 0) >= total[first] >= total[users])
 
-    def is_per_user(column: int) -> bool:
-        rows = zip(numbers[column], counts[first], counts[users], strict=True)
-        return all(is_ratio(*row) for row in rows if row[2])
+    def is_the_divisor(count: list[int]) -> bool:
+        rows = (row for at in (time, *rate) for row in zip(numbers[at], count, strict=True))
+        return all(abs(remainder((as_number(it) or 0) * n, 1)) <= n * 1e-7 for it, n in rows)
 
-    def is_whole_per(column: int, count: int) -> bool:
-        rows = zip(numbers[column], counts[count], strict=True)
-        return all(is_ratio(it, round((as_number(it) or 0) * n), n) for it, n in rows if n)
-
-    total = {column: sum(as_number(it) or 0 for it in numbers[column]) for column in numbers}
-    total |= {column: sum(counts[column]) for column in counts}
-    if is_per_user(third):
-        return [{"views": first}] * (total[fifth] >= total[first])
+    divisors = {tuple(it) for it in counts.values() if any(it) and is_the_divisor(it)}
     is_landing = (
-        {third, fifth} <= counts.keys()
-        and 2 * total[users] >= total[third]
-        and total[first] >= max(total[users], total[third], total[fifth])
-        and all(is_whole_per(it, first) for it in (time, *share))
-        and (any(total[it] for it in share) or not is_whole_per(time, users))
-        and all(total[it] <= len(numbers[it]) for it in share)
-        and not any(map(is_per_user, numbers))
+        divisors == {tuple(counts[first])}
+        and total[first] >= total[users] >= total.get(third, inf) / 2
+        and all((as_number(it) or 0) <= 1 for at in rate for it in numbers[at])
     )
     return [{"sessions": first}] * is_landing
 

@@ -93,10 +93,10 @@ def test_it_is_split_at_either_limit_and_replaces_no_other_file(
     monkeypatch.setattr(limits, limit, value)
     with analyze(site.db) as audit:
         for _ in range(2):
-            export(audit.graph, "sitemap", tmp_path / "map.xml")
+            export(audit, "sitemap", tmp_path / "map.xml")
         assert locations(tmp_path / "map.xml", site) == ["/map-1.xml", "/map-2.xml"]
         assert [len(locations(tmp_path / f"map-{n}.xml", site)) for n in (1, 2)] == [3, 1]
         (tmp_path / "map-2.xml").write_text("mine")
         with pytest.raises(OptionError, match=r"map-2\.xml"):
-            export(audit.graph, "sitemap", tmp_path / "map.xml")
+            export(audit, "sitemap", tmp_path / "map.xml")
     assert (tmp_path / "map-2.xml").read_text() == "mine"
