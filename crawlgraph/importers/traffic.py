@@ -197,6 +197,8 @@ def _add_up(
 
 def _why_cut_off(rows: int, counts: dict[str, Counter[str]], by_query: list[Search]) -> str | None:
     """Exports stop at a round number of rows, the busiest first; Search Console's at 999 too."""
+    if not rows:
+        return "it has no row for a page"
     if rows in (10, 25) or rows % 50 == 0 or rows % 1000 == 999:
         return f"it has {rows:,} rows, which looks like the limit of an export"
     if by_query and all(it.query for it in by_query):

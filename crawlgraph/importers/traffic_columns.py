@@ -76,6 +76,9 @@ def traffic_columns(
     unplaced = _unplaced(places, free, numbers, counts)
     if "impressions" in places and "query" not in places:
         queries = [it for it in values if it not in (page, *numbers) and _are_queries(values[it])]
+        # Exports put them before the counts. After those, notes are likelier, unless pages repeat.
+        has_repeats = page is not None and len(set(values.get(page, ()))) < len(rows)
+        queries = [it for it in queries if it < places["impressions"]] or queries * has_repeats
         places |= {"query": queries[0]} if len(queries) == 1 else {}
         unplaced |= dict.fromkeys(queries if queries[1:] else (), "Query")
     places.pop("rate", None)

@@ -109,6 +109,11 @@ def test_a_ratio_of_other_things_is_not_taken_for_search_consoles(tmp_path):
     assert read(tmp_path, table).counts == {"sessions": {A: 100}}
 
 
+def test_a_column_of_notes_holds_no_queries(tmp_path):
+    rows = f"{A},5,70,look at this\n{B},1,9,all is well\n"
+    assert "query" not in read(tmp_path, f"Page,Clicks,Impressions,Notes\n{rows}").columns
+
+
 @pytest.mark.parametrize(
     ("table", "message"),
     [
