@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from analysis.metrics.canonicals import honoured
 from analysis.metrics.coverage import left_out, unread
+from analysis.metrics.googlebot import has_logs, last_bot_visits
 from analysis.metrics.indexability import indexable, why_not_indexable
 from analysis.metrics.orphans import found_by
 from analysis.metrics.rank import ranking, scaled
@@ -15,6 +17,7 @@ from analysis.metrics.reach import authority, click_depth, inlinks, outlinks
 from analysis.metrics.roles.assign import roles
 from analysis.metrics.roles.own_text import own_words
 from analysis.metrics.roles.templates import templates
+from analysis.metrics.searches import has_column, search_positions
 from analysis.metrics.structure.segments import segments
 from analysis.metrics.traffic import credited_traffic
 from analysis.model.columns import nullable_bool, nullable_int
@@ -22,7 +25,7 @@ from analysis.model.graph import Graph, Objects, numbers
 from analysis.model.issues import TEXT, WORD_COUNTS, Report
 from crawlgraph.core import urls
 
-REPORT = Report("pages", 10)
+REPORT = Report("pages", 10, from_links=("inlinks", "outlinks", "authority"))
 
 
 @REPORT.rows
@@ -77,6 +80,7 @@ def pages(graph: Graph) -> pd.DataFrame:
             "role": roles(graph).role[rows],
             "template": templates(graph).name_of(rows),
             "own_words": nullable_int(own_words(graph)[rows], is_page & TEXT.are_met(graph)),
+            **{name: values[rows] for name, values in traffic_details(graph).items()},
         },
         copy=False,
     )
@@ -85,3 +89,13 @@ def pages(graph: Graph) -> pd.DataFrame:
         column = f"extract_{name}" if name in table or name == "issue" else name
         table[column] = [(values or {}).get(name) or None for values in extracted]
     return table
+
+
+def traffic_details(graph: Graph) -> dict[str, NDArray[Any]]:
+    """Return `position` and `last_bot_visit` for every URL, each if a traffic file tells of it."""
+    details: dict[str, NDArray[Any]] = {}
+    if has_column(graph, "position", "sum_position"):
+        details["position"] = search_positions(graph)
+    if has_logs(graph):
+        details["last_bot_visit"] = last_bot_visits(graph)
+    return details

@@ -1,5 +1,6 @@
 """What a column is called on a page, and what it means. The CSV files keep the column's name."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from analysis.model.wording import in_plain_words
@@ -60,6 +61,10 @@ _HEADINGS = {
     "points_lost": ("Health points lost", ""),
     "fix": ("Ticket", ""),
     "urls": ("URLs", ""),
+    "views": ("Page views", "How often it was shown in a browser; one session may have several"),
+    "bot_hits": ("Googlebot's requests", ""),
+    "bot_pages": ("Pages that Googlebot asked for", ""),
+    "last_bot_visit": ("Googlebot last came", "In UTC"),
     "example": ("For example", ""),
 }
 
@@ -71,10 +76,15 @@ class Heading(NamedTuple):
     meaning: str = ""
 
 
-def heading(column: str, beside: frozenset[str] = frozenset()) -> Heading:
+def heading(column: str, beside: Set[str] = frozenset()) -> Heading:
     """Return the heading of a column in a table that has the columns `beside` too."""
     is_in_another_sense = (
         (column in ("source", "target") and not beside & {"anchor", "kind", "pages"})
+        or (
+            column == "position"
+            and not beside.isdisjoint(("query", "title"))
+            and "fix" not in beside
+        )
         or (column == "size" and "cluster" in beside)
         or (column == "status" and "fix" in beside)
     )
