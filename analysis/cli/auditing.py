@@ -90,8 +90,7 @@ def _report(file: Path, out: Path | None, given: Mapping[str, object]) -> None:
     with analysis.analyze(file, **given) as result:
         folder = out or reports_of(file)
         result.write(folder)
-        summary = result.summary | {"links": result.summary["links"] or 0}
-        print_summary(summary, result.issues, result.fixes, folder)
+        print_summary(result.summary, result.issues, result.fixes, folder)
         store.save(result)
         store.remember_options()
         fail_on(result.failing, result.gates, result.graph)

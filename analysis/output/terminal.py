@@ -80,13 +80,15 @@ def in_brief(summary: Mapping[str, Any], issues: pd.DataFrame) -> list[str]:
     """Return lines with the score, the site's size, each note, and the worst issues."""
     state = "complete" if summary["complete"] else "incomplete"
     state += f", {counted(summary['unread'], 'URL')} unread" if summary["unread"] else ""
-    score = summary["health_score"]
+    score, links = summary["health_score"], "links unknown"
+    if summary["links"] is not None:
+        links = f"{summary['links']:,} links, depth up to {shown(summary['max_depth'])}"
     worst = [f"{it.issue} ({it.urls:,})" for it in issues.head(_TOP_ISSUES).itertuples()]
     return [
         f"{summary['root'] or 'No root yet'}: "
         + ("no health score" if score is None else f"health {score} of 100"),
         f"{summary['pages']:,} pages ({summary['indexable_pages']:,} indexable), "
-        f"{summary['links']:,} links, depth up to {shown(summary['max_depth'])}; crawl {state}",
+        f"{links}; crawl {state}",
         *map(match_rate, summary["traffic"]),
         *summary["notes"],
         f"Issues: {len(issues)}" + (f"; the worst: {', '.join(worst)}" if worst else ""),

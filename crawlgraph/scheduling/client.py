@@ -150,7 +150,7 @@ class Scrapyd:
             time.sleep(_POLL_SECONDS)
             try:
                 state = self._call("status", params={"job": job})["currstate"]
-                fresh = self._log(job).split("\n")[len(lines) : -1]
+                fresh = re.split(r"\r?\n", self._log(job))[len(lines) : -1]
             except CrawlgraphError:
                 if time.monotonic() - answered > _PATIENCE_SECONDS:
                     raise

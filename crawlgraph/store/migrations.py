@@ -25,7 +25,7 @@ class Migration(NamedTuple):
 _FIELDS_OF_FORMAT_1 = """json_each('{
     "": ["status", "content_type", "size", "response_time", "etag", "last_modified",
         "header_directives", "redirect_to", "raw.title", "raw.canonical", "raw.noindex",
-        "raw.word_count", "raw.similarity", "raw.removed_links", "raw.unloaded"],
+        "raw.word_count", "raw.similarity", "raw.removed_links", "raw.unloaded", "links"],
     "text": ["text", "word_count", "content_hash", "simhash", "minhash"],
     "head": ["title", "description", "h1", "h1_count", "language", "canonical", "canonical_count",
         "robots", "noindex", "next"],
@@ -64,11 +64,6 @@ MIGRATIONS = (
             "DROP INDEX frontier",
             "CREATE INDEX frontier ON urls (internal, waits, level) WHERE state = 'queued'",
         ),
-    ),
-    # From format 3 on, a file may lack the links of its pages.
-    Migration(
-        ("metadata",),
-        ("UPDATE metadata SET value = json_insert(value, '$[#]', 'links') WHERE name = 'fields'",),
     ),
 )
 FORMAT = len(MIGRATIONS) + 1

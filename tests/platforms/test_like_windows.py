@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from tests.rig.browser import chromium
+from tests.rig.cluster import eventually
 from tests.rig.explorer import exploring
 from tests.rig.runner import LIKE_WINDOWS, cli_command, environment, query, run, scrapy_command
-from tests.rig.scrapyd import eventually, running
+from tests.rig.scrapyd import running
 from tests.rig.sites import cacheable, page, tree
 
 TITLE = "Чай Û \x9b31m 茶"

@@ -2,23 +2,15 @@
 
 import socket
 import subprocess
-import time
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-
-def eventually(check):
-    for _ in range(600):
-        if result := check():
-            return result
-        time.sleep(0.1)
-    raise TimeoutError
+from tests.rig.cluster import eventually, free_port
 
 
 @contextmanager
 def running(command, folder, env):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     env = env | {"CRAWLGRAPH_DATA": str(folder / "data"), "SCRAPYD_HTTP_PORT": str(port)}
     del env["SCRAPY_SETTINGS_MODULE"]
     (started_in := folder / "started-in").mkdir(exist_ok=True)

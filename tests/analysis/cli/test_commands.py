@@ -3,7 +3,6 @@ import json
 import os
 import pty
 import re
-import shlex
 import sqlite3
 import subprocess
 import sys
@@ -153,19 +152,19 @@ def test_help_cuts_no_summary(cli):
 
 
 @pytest.mark.parametrize(
-    ("extra", "module", "arguments"),
+    ("extra", "arguments"),
     [
-        ("scrapyd", "analysis.cli.scheduling", ["scrapyd"]),
-        ("redis", "crawlgraph.distributed", ["worker", "--redis", "redis://127.0.0.1:1"]),
+        ("scrapyd", ["scrapyd"]),
+        ("mcp", ["mcp"]),
+        ("redis", ["worker", "--redis", "redis://127.0.0.1:1"]),
     ],
 )
-def test_a_missing_extra_is_named_with_its_bounds(extra, module, arguments, tmp_path):
-    script = (
-        f"import {module} as it, analysis.cli as cli; it.find_spec = lambda _: None; cli.main()"
-    )
+def test_a_missing_extra_is_named(extra, arguments, tmp_path):
+    script = f"import sys, analysis.cli as cli; sys.modules['{extra}'] = None; cli.main()"
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    wanted = shlex.join(["pip", "install", *project["optional-dependencies"][extra]])
-    assert wanted in run([sys.executable, "-c", script, *arguments], tmp_path).stderr
+    assert extra in project["optional-dependencies"]
+    said = run([sys.executable, "-c", script, *arguments], tmp_path).stderr
+    assert (f'pip install ".[{extra}]"' in said, said.count("\n")) == (True, 1)
 
 
 def test_help_loads_no_heavy_library(tmp_path):

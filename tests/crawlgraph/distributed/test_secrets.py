@@ -10,7 +10,7 @@ from crawlgraph.core.declarations import parse_options
 from crawlgraph.core.options import WorkerOptions, gather
 from crawlgraph.distributed.connection import Connection, RedisError
 from crawlgraph.errors import OptionError
-from crawlgraph.scheduling.arguments import crontab_line, job_arguments
+from crawlgraph.scheduling.arguments import job_arguments, recurring_arguments
 from tests.rig.cluster import cluster_in, eventually, free_port, is_listening
 from tests.rig.runner import Crawled, cli_command
 from tests.rig.sites import tree
@@ -55,7 +55,7 @@ def test_a_bad_url_is_refused_without_showing_its_password(typed):
 def test_a_job_and_a_crontab_line_get_the_url_but_never_the_password(monkeypatch):
     monkeypatch.setenv("CRAWLGRAPH_REDIS_PASSWORD", "sesame")
     typed = job_arguments({"start": "a.test", "redis": "redis://host"}, is_local=True)
-    assert crontab_line("@daily", ["run"], typed) == "@daily run --redis=redis://host a.test"
+    assert recurring_arguments(typed) == ["--redis=redis://host", "a.test"]
     with pytest.raises(OptionError, match="CRAWLGRAPH_REDIS_PASSWORD"):
         job_arguments({"start": "a.test", "redis": "redis://:sesame@host"}, is_local=True)
 

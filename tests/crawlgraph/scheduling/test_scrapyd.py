@@ -18,8 +18,9 @@ from crawlgraph.scheduling.client import Scrapyd
 from crawlgraph.scheduling.egg import build_egg
 from crawlgraph.scheduling.job import enter_job
 from crawlgraph.scheduling.login import login_from_environment, own_login, require_login
+from tests.rig.cluster import eventually
 from tests.rig.runner import cli_command, environment, query
-from tests.rig.scrapyd import eventually, running
+from tests.rig.scrapyd import running
 from tests.rig.server import Reply
 from tests.rig.sites import page, status
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import logging
 import os
 import platform
 import signal
@@ -44,6 +45,8 @@ for name in ("SIGALRM", "SIGHUP", "SIGQUIT"):
     delattr(signal, name)
 for name in ("rename", "replace", "unlink"):
     setattr(os, name, unless_open(getattr(os, name)))
+
+logging.FileHandler.terminator = "\r\n"
 
 # The default encoding of a file would be cp1252.
 warnings.simplefilter("ignore", EncodingWarning)
