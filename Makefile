@@ -36,7 +36,7 @@ wheels: .venv/dev-installed  ## Check that Windows and Apple silicon need no com
 
 bench: .venv/dev-installed .venv-advertools/installed  ## See docs/performance.md
 	$(BIN)/python -m benchmarks.peers_compared .venv-advertools
-	for name in installing manners generated_crawl recrawl importing rendering workers; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in installing paraphrases manners generated_crawl recrawl importing rendering workers; do $(BIN)/python -m benchmarks.$$name || exit; done
 	$(BIN)/python -m benchmarks.commands build/shapes $(ARGS)
 	$(BIN)/python -m benchmarks.successors generated build/shapes
 	$(BIN)/python -m benchmarks.exploring build/shapes/magazine-100000.db

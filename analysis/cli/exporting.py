@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import analysis
-from analysis.cli.flags import FOR_REPORTS_ONLY, PATH, crawl_file, flags
+from analysis.cli.flags import FOR_REPORTS_ONLY, MODEL, PATH, crawl_file, flags
 from analysis.cli.group import main
 from analysis.model.options import AnalysisOptions
 from crawlgraph.errors import CrawlgraphError
@@ -50,8 +50,11 @@ def export(file: Path | None, format_name: str, out: Path, **given: object) -> N
     metavar="X",
     help="The fewest pages that hold this share of the rank.",
 )
-@flags(AnalysisOptions, *FOR_REPORTS_ONLY)
-def top(file: Path | None, limit: int | None, share: float | None, **given: object) -> None:
+@click.option("--embed", is_flag=True, help="Add each page's vector, as --semantic makes it.")
+@flags(AnalysisOptions, *(it for it in FOR_REPORTS_ONLY if it not in MODEL))
+def top(
+    file: Path | None, limit: int | None, share: float | None, embed: bool, **given: object
+) -> None:
     """Print the top pages with their text, as JSON Lines.
 
     Example: crawlgraph top site.db --share 0.8 > pages.jsonl
@@ -61,10 +64,20 @@ def top(file: Path | None, limit: int | None, share: float | None, **given: obje
     from analysis.results.store import ResultStore
 
     file = file or newest_path()
-    with ResultStore(file, given).open(TOP_PAGES) as queries, Snapshot(file) as crawl:
+    unembedded = {name: it for name, it in given.items() if name not in MODEL}
+    with ResultStore(file, unembedded).open(TOP_PAGES) as queries, Snapshot(file) as crawl:
         if "links" not in crawl.metadata.fields:
             raise CrawlgraphError(f"{file} lacks the links of pages, which a ranking needs.")
         if "text" not in crawl.metadata.fields:
             click.echo("The imported file lacks the text of pages, so text is null.", err=True)
-        for line in top_lines(queries, crawl, limit or (None if share else 100), share):
+        pages = list(queries.top_pages(limit or (None if share else 100), share))
+        vectors = _vectors(file, given, [it["url"] for it in pages]) if embed else None
+        for line in top_lines(pages, crawl, vectors):
             click.echo(line.encode())
+
+
+def _vectors(file: Path, given: dict[str, object], urls: list[str]) -> dict[str, list[float]]:
+    from analysis.metrics.content.meaning import vectors_by_url
+
+    with analysis.analyze(file, **given) as audit:
+        return vectors_by_url(audit.graph, urls)

@@ -11,7 +11,10 @@ from crawlgraph.core.declarations import Option, declared, flag_name
 F = TypeVar("F", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path, readable=False)
+MODEL = ("model", "model_languages")
+SEMANTIC = ("semantic", *MODEL, "model_budget")
 FOR_REPORTS_ONLY = (
+    *SEMANTIC,
     "cluster_threshold",
     "min_cluster_size",
     "fragility",

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import analysis
-from analysis.cli.flags import PATH, flags
+from analysis.cli.flags import PATH, SEMANTIC, flags
 from analysis.cli.group import fail_on, main
 from analysis.model.options import AnalysisOptions
 from analysis.tools.depth.options import DepthOptions
@@ -19,7 +19,7 @@ from crawlgraph.store.folder import reports_of
 @click.option(
     "--out", type=PATH, metavar="DIR", help="Where the files go. By default, with NEW's reports."
 )
-@flags(AnalysisOptions, "fragility", "suggest", "traffic", "xlsx")
+@flags(AnalysisOptions, *SEMANTIC, "fragility", "suggest", "traffic", "xlsx")
 def compare(old: Path, new: Path, out: Path | None, **given: object) -> None:
     """Say what changed, why, and whether it is safe. --fail-on looks at new issues only.
 
@@ -39,7 +39,17 @@ def compare(old: Path, new: Path, out: Path | None, **given: object) -> None:
 @click.option(
     "--out", type=PATH, metavar="DIR", help="Where the files go. By default, with the crawls."
 )
-@flags(AnalysisOptions, "fragility", "suggest", "traffic", "xlsx", "segment", "only", "fail_on")
+@flags(
+    AnalysisOptions,
+    *SEMANTIC,
+    "fragility",
+    "suggest",
+    "traffic",
+    "xlsx",
+    "segment",
+    "only",
+    "fail_on",
+)
 def history(folder: Path, out: Path | None, **given: object) -> None:
     """List the crawls in a folder, and chart their figures.
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from analysis.model.addresses import meanings, shortened
+from analysis.model.columns import mask_by_value
 from analysis.model.options import AnalysisOptions
 from crawlgraph.core import urls
 from crawlgraph.core.declarations import parse_options
@@ -157,6 +158,12 @@ class Graph:
         if decode := _DECODERS.get(name):
             return np.fromiter((it and decode(it) for it in values), object, self.count)
         return values
+
+    def where(self, name: str, test: Callable[[Any], object]) -> Mask:
+        """Return the mask of the URLs whose list or map in this field passes the test."""
+        decode = _DECODERS[name]
+        assert decode is not None
+        return mask_by_value(self._columns[name], lambda stored: test(decode(stored)))
 
     def text(self, page: int) -> str:
         """Return the main text of a page. One that a draft added has the id 0, and no text."""

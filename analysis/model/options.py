@@ -66,7 +66,25 @@ class AnalysisOptions:
     )
     only: str | None = option(text, "SEGMENT", "Report on this segment alone.")
     fragility: bool = option(flag, "", "Find dominators even above 2 million links.", False)
-    suggest: bool = option(flag, "", "Suggest links even above 20,000 pages.", False)
+    suggest: bool = option(
+        flag, "", "Suggest links, and compare all texts, even above 20,000 pages.", False
+    )
+    semantic: bool = option(
+        flag,
+        "",
+        "Also compare pages by their meaning, with a model that runs on this machine.",
+        False,
+    )
+    model: str = option(
+        text,
+        "NAME|DIR",
+        "The embedding model in ONNX format: its name on Hugging Face, or a folder.",
+        "Xenova/all-MiniLM-L6-v2",
+    )
+    model_languages: str = option(
+        text, "CODES", "The languages that the model knows, such as en,de, or all.", "en"
+    )
+    model_budget: int = option(number(int, 1), "N", "The most pages that --semantic embeds.", 5_000)
     xlsx: bool = option(flag, "", "Also write all reports as one workbook.", False)
     ignore: Path | None = option(path, "FILE", "Accepted findings: rows of issue and URL pattern.")
     fail_on: tuple[tuple[str, ...], ...] = option(

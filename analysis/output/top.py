@@ -2,26 +2,28 @@
 
 import codecs
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from sqlite3 import Row
 
 from analysis.model.wording import as_json
-from analysis.results.queries import Queries
 from crawlgraph.store.snapshot import Snapshot
 
 
 def top_lines(
-    queries: Queries, crawl: Snapshot, limit: int | None, share: float | None
+    pages: Iterable[Row], crawl: Snapshot, vectors: Mapping[str, list[float]] | None
 ) -> Iterator[str]:
-    """Yield a line for each page, by rank, until `limit` pages or that `share` of rank.
+    """Yield a line for each of these pages, with its vector or null if there are `vectors`.
 
     Unless standard output is UTF-8, they are ASCII, which every other encoding reads alike.
     """
     ascii_only = codecs.lookup(sys.stdout.encoding).name != "utf-8"
-    for page in queries.top_pages(limit, share):
+    for page in pages:
         record = {
             "url": page["url"],
             "title": page["title"],
             "pagerank": float(f"{page['pagerank']:.12g}"),
             "text": crawl.text(page["id"]) if "text" in crawl.metadata.fields else None,
         }
+        if vectors is not None:
+            record["embedding"] = vectors.get(page["url"])
         yield as_json(record, ascii_only)

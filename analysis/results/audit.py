@@ -10,6 +10,7 @@ import pandas as pd
 
 from analysis.fixes.fix import Fix
 from analysis.fixes.tables import fix_table, fix_urls, ranked_fixes
+from analysis.metrics.content.embedder import embedder
 from analysis.metrics.reach import page_links
 from analysis.metrics.redirects import final_targets
 from analysis.metrics.roles.assign import applies_to
@@ -43,6 +44,8 @@ def check_options(
     options = parse_options(AnalysisOptions, given)
     gates = [gate.lower() for names in options.fail_on for gate in names]
     check_gates(gates, is_compared)
+    if options.semantic:
+        embedder(options.model)
     return options, gates, read_rules(options.ignore) if options.ignore else []
 
 

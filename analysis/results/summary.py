@@ -11,6 +11,9 @@ from analysis.checks.clusters import are_approximate
 from analysis.fixes.suggestions import table as suggestions
 from analysis.metrics import coverage
 from analysis.metrics.blocking import blocked
+from analysis.metrics.content.meaning import meanings
+from analysis.metrics.content.verdicts import verdicts
+from analysis.metrics.content.words import MOST_PAGES, SAMPLED_ARTICLES
 from analysis.metrics.googlebot import googlebot_figures
 from analysis.metrics.indexability import indexable
 from analysis.metrics.named_canonicals import live_origin
@@ -45,6 +48,7 @@ from analysis.model.columns import json_ready
 from analysis.model.graph import Floats, Graph
 from analysis.model.issues import LINKS
 from analysis.model.roles import Role
+from analysis.model.verdicts import Verdict
 from analysis.results.catalogue import not_run, not_run_in_words
 from analysis.results.examples import examples
 from analysis.results.issues import health_score, why_no_score
@@ -120,11 +124,18 @@ def _counts(graph: Graph) -> dict[str, Any]:
         "sampled": (graph.reason == Reason.SAMPLED).sum(),
         "excluded": (graph.internal & (graph.reason == Reason.EXCLUDE)).sum(),
         "resources": resource_counts(graph),
+        "verdicts": None if "content" in not_run(graph) else _verdict_counts(graph),
         "soft_404s": None if "soft_404s" in not_run(graph) else is_soft_404(graph).sum(),
         "duplicate_groups": None
         if "duplicates" in not_run(graph)
         else len(duplicate_groups(graph)),
     }
+
+
+def _verdict_counts(graph: Graph) -> dict[str, Any]:
+    found = verdicts(graph)
+    counts = pd.Series(found.verdict[in_scope(graph)[found.pages]], dtype=object).value_counts()
+    return {it.value: counts.get(it.value, 0) for it in Verdict}
 
 
 def _link_counts(graph: Graph) -> dict[str, Any]:
@@ -226,7 +237,8 @@ def _notes(graph: Graph) -> list[str]:
         notes.append(f"Not run, since the {file} lacks {lack}: {names}.")
     if not (suggestions.REPORT.is_wanted(graph) or "suggestions" in not_run(graph)):
         notes.append(
-            f"Link suggestions are left out above {suggestions.MOST_PAGES:,} pages: pass --suggest."
+            f"Above {MOST_PAGES:,} pages, link suggestions are left out, and only the top "
+            f"{SAMPLED_ARTICLES:,} articles are compared by their text: pass --suggest."
         )
     if not fragility.is_computed(graph):
         notes.append(
@@ -234,6 +246,8 @@ def _notes(graph: Graph) -> list[str]:
         )
     if are_approximate(graph):
         notes.append(f"Clusters are approximate above {EXACT_UP_TO:,} distinct texts.")
+    if graph.options.semantic and "content" not in not_run(graph):
+        notes += _notes_on_meaning(graph)
     return notes + _notes_on_resources(graph) + _notes_on_discovery(graph)
 
 
@@ -252,6 +266,20 @@ def _notes_on_traffic(graph: Graph) -> Iterator[str]:
                 f"{it['file']} is about {other}. It is taken for this site's live address, since "
                 f"this crawl knows {matched}."
             )
+
+
+def _notes_on_meaning(graph: Graph) -> Iterator[str]:
+    found, options = meanings(graph), graph.options
+    if found.in_other_languages:
+        yield (
+            f"Not compared by meaning: {counted(found.in_other_languages, 'page')} without text in "
+            f"the model's languages ({options.model_languages}). See --model."
+        )
+    if found.over_budget:
+        yield (
+            f"Not compared by meaning: {counted(found.over_budget, 'page')} below the top "
+            f"{options.model_budget:,}. See --model-budget."
+        )
 
 
 def _notes_on_resources(graph: Graph) -> list[str]:

@@ -254,6 +254,9 @@ class Document:
     """Each is a type of structured data, its property, the fault, and the value."""
     identifiers: list[str] = field(default_factory=list)
     """The SKUs and the like of what the page is about, by its structured data."""
+    published: str | None = None
+    """This and the next are days, such as 2024-05-01."""
+    modified: str | None = None
     has_scripts: bool = False
     has_viewport: bool = False
     open_graph: str | None = None

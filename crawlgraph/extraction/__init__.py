@@ -4,7 +4,7 @@ import turbohtml
 
 from crawlgraph import __version__
 
-_RULES = 5
+_RULES = 6
 """Raise it when the same bytes come to give another page."""
 
 EXTRACTOR = f"crawlgraph {__version__}, rules {_RULES}, turbohtml {turbohtml.__version__}"

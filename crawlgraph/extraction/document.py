@@ -7,6 +7,7 @@ from crawlgraph.core.items import Document, Link
 from crawlgraph.core.options import CrawlOptions
 from crawlgraph.extraction import directives
 from crawlgraph.extraction.accessible_names import Names
+from crawlgraph.extraction.dates import read_dates
 from crawlgraph.extraction.head import read_head
 from crawlgraph.extraction.headers import Headers
 from crawlgraph.extraction.layout import form_fields, layout
@@ -44,6 +45,7 @@ def read_document(
     document.structured_data, document.invalid_json_ld = data.types, data.invalid_json_ld
     document.markup_faults = markup_faults(data)[:_MOST_EXAMPLES]
     document.identifiers = identifiers(data)[:_MOST_EXAMPLES]
+    document.published, document.modified = read_dates(dom, data)
     document.has_scripts = any(map(_is_a_program, dom.select("script")))
     document.images_without_alt = _sources(tree, _WITHOUT_ALT)
     if tree.url.startswith("https:"):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from crawlgraph.core import limits
+from crawlgraph.extraction.dates import as_day
 
 _ENTRIES = {
     "urlset": ("url", "sitemap"),
@@ -44,6 +45,8 @@ class Sitemap:
     sitemaps: list[str] = field(default_factory=list)
     alternates: list[tuple[str, str, str]] = field(default_factory=list)
     """A page, an hreflang code and the alternate."""
+    dates: dict[str, str] = field(default_factory=dict)
+    """The day of each page's `lastmod`."""
     problem: str | None = None
     faults: list[str] = field(default_factory=list)
     """What search engines reject in it, and we read all the same."""
@@ -161,6 +164,8 @@ class _Reader:
             is_index = _local(self._entry_tag) == "sitemap"
             (self.sitemap.sitemaps if is_index else self.sitemap.pages).append(url)
             self.sitemap.alternates += [(url, *alternate) for alternate in alternates]
+            if not is_index and (day := as_day(entry.get("lastmod"))):
+                self.sitemap.dates[url] = day
 
     def _note(self, name: str, text: str) -> None:
         if name == "link" and self.root == "feed":
@@ -168,7 +173,7 @@ class _Reader:
             text = self._attributes.get("href", "").strip() if is_page else ""
         elif name == "guid" and not text.startswith("http"):
             text = ""
-        if text and name in ("loc", "link", "guid"):
+        if text and name in ("loc", "link", "guid", "lastmod"):
             self._entry.setdefault(name, text)
 
     def close(self) -> None:

@@ -126,7 +126,10 @@ class Sitemaps:
             for href, code, other in sitemap.alternates
             if (page := on_site[href]) and (alternate := self._site.own(self._here(other), base))
         ]
-        return SitemapRecord(url, pages, alternates, external, problem, faults=sitemap.faults)
+        dates = [(page, day) for href, day in sitemap.dates.items() if (page := on_site[href])]
+        return SitemapRecord(
+            url, pages, alternates, external, problem, faults=sitemap.faults, dates=dates
+        )
 
     async def _get(self, url: str, given: list[str]) -> FetchResult:
         async def options_for(hop: str) -> RequestOptions:

@@ -56,6 +56,7 @@ MIGRATIONS = (
             "resources (id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, internal, level)",
             "resource_uses (id INTEGER PRIMARY KEY, resource, kind, label, is_undescribed)",
             "sitemap_faults (url, fault, PRIMARY KEY (url, fault))",
+            "sitemap_dates (id INTEGER PRIMARY KEY, day)",
         ),
         for_crawling=(
             "ALTER TABLE urls RENAME vouched TO marks",

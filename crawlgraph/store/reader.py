@@ -103,6 +103,10 @@ class Reader(Snapshot):
         read = "SELECT url FROM sitemaps"
         return self._table(f"SELECT * FROM sitemap_faults WHERE url IN ({read}) ORDER BY 1, 2")
 
+    def sitemap_dates(self) -> pd.DataFrame:
+        """Return the `id` of each URL that a sitemap gives a lastmod, and its `day`."""
+        return self._table("SELECT id, day FROM sitemap_dates")
+
     def resources(self) -> Columns:
         """Return every resource, with the fields of its `ResourceAnswer` if it has one."""
         types = {"url": "object", "internal": "bool"} | _types(RESOURCE_ANSWERS)

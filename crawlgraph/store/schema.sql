@@ -81,6 +81,9 @@ CREATE TABLE sitemaps (
 -- What search engines reject in a sitemap that we could read.
 CREATE TABLE sitemap_faults (url TEXT NOT NULL, fault TEXT NOT NULL, PRIMARY KEY (url, fault));
 
+-- The day that a sitemap gives as a URL's lastmod.
+CREATE TABLE sitemap_dates (id INTEGER PRIMARY KEY REFERENCES urls, day TEXT NOT NULL);
+
 -- The robots.txt of each origin of the site, whether or not the crawl obeyed it.
 CREATE TABLE robots (origin TEXT PRIMARY KEY, body BLOB NOT NULL);
 

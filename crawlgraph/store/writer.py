@@ -26,6 +26,8 @@ class SitemapRecord:
     """The problem is that we could not or would not fetch it, which may be no fault of its own."""
     faults: Sequence[str] = ()
     """What search engines reject in it, though we could read it."""
+    dates: Sequence[tuple[str, str]] = ()
+    """A page, and the day of its `lastmod`."""
 
 
 class Writer:
@@ -74,6 +76,9 @@ class Writer:
             "INSERT INTO sitemap_faults VALUES (?, ?)", [(sitemap.url, it) for it in sitemap.faults]
         )
         self._sql.executemany("INSERT INTO alternates VALUES (?, ?, ?)", sitemap.alternates)
+        self._sql.executemany(
+            "REPLACE INTO sitemap_dates SELECT id, ?2 FROM urls WHERE url = ?1", sitemap.dates
+        )
 
     def finish_sitemaps(self, urls: list[str]) -> None:
         """Keep the records of these sitemaps alone, and the hreflang between their URLs."""

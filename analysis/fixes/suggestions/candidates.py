@@ -11,12 +11,15 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from analysis.fixes.suggestions.mentions import PageTexts, read_texts
+from analysis.fixes.suggestions.mentions import mentions_in
 from analysis.fixes.suggestions.names import names
-from analysis.fixes.suggestions.pages import articles, may_link, needs_links
+from analysis.fixes.suggestions.pages import may_link, needs_links
 from analysis.fixes.suggestions.relevance import is_worth_seeking, relevance, spreads
 from analysis.fixes.suggestions.sentences import Mention, Sentences
 from analysis.fixes.suggestions.usage import usage
+from analysis.metrics.content.articles import articles, locales
+from analysis.metrics.content.audience import is_within_reach
+from analysis.metrics.content.words import ArticleWords, article_words, cosines
 from analysis.metrics.locales import versions
 from analysis.metrics.reach import reached
 from analysis.metrics.roles.own_text import own_text
@@ -44,15 +47,20 @@ class Candidate:
     relevance: float
 
 
-def candidates(graph: Graph, pages: Ints) -> list[Candidate]:
-    """Return the links that could join the original pages of one locale, the best first."""
-    read = pages[articles(graph)[pages]]
-    if not len(read) or not needs_links(graph)[pages].any():
+def candidates(graph: Graph, locale: int) -> list[Candidate]:
+    """Return the links that could join the pages of one of the `locales`.
+
+    Those to pages within reach of the first page of results come first, and then the best.
+    """
+    pages = locales(graph)[locale]
+    if not needs_links(graph)[pages].any() or not (texts := article_words(graph, locale, True)):
         return []
-    found = list(_placed(graph, pages, read))
+    found, is_first = list(_placed(graph, pages, texts)), is_within_reach(graph)
     holders = Counter(_in_context(it.mention) for it in found)
     own = [it for it in found if holders[_in_context(it.mention)] < _BOILERPLATE]
-    return sorted(own, key=lambda it: (-it.relevance, it.source, it.target))
+    return sorted(
+        own, key=lambda it: (not is_first[it.target], -it.relevance, it.source, it.target)
+    )
 
 
 def _in_context(mention: Mention) -> str:
@@ -61,22 +69,22 @@ def _in_context(mention: Mention) -> str:
     return mention.sentence[first : first + _CONTEXT_CHARACTERS + len(mention.anchor)]
 
 
-def _placed(graph: Graph, pages: Ints, read: Ints) -> Iterator[Candidate]:
-    words = usage(graph, read)
+def _placed(graph: Graph, pages: Ints, texts: ArticleWords) -> Iterator[Candidate]:
+    words = usage(graph, read := texts.pages)
     if not (known := names(graph, pages, words)):
         return
-    texts = read_texts(graph, read, [it.phrase for it in known])
-    spread = spreads(known, texts.mentions, read)
+    mentions = mentions_in(texts, [it.phrase for it in known])
+    spread = spreads(known, mentions, read)
     meant = [
         it.page if is_worth_seeking(it, at) else NONE for it, at in zip(known, spread, strict=True)
     ]
-    unlinked = _unlinked(graph, read, np.array(meant, np.int32), texts)
+    unlinked = _unlinked(graph, texts, np.array(meant, np.int32), mentions)
     with_the_word: dict[str, set[int]] = defaultdict(set)
     for number, name in enumerate(known):
         for word in name.phrase:
             with_the_word[word].add(number)
     for source, rows in groupby(unlinked, itemgetter(0)):
-        mentioned = set(entries_at(texts.mentions, int(read.searchsorted(source))).tolist())
+        mentioned = set(entries_at(mentions, int(read.searchsorted(source))).tolist())
         sentences = _sentences(graph, source)
         for _, number, related in rows:
             name = known[number]
@@ -88,17 +96,19 @@ def _placed(graph: Graph, pages: Ints, read: Ints) -> Iterator[Candidate]:
 
 
 def _unlinked(
-    graph: Graph, read: Ints, meant: Ints, texts: PageTexts
+    graph: Graph, texts: ArticleWords, meant: Ints, mentions: csr_array
 ) -> Iterable[tuple[int, int, float]]:
     """Each page that mentions a name and lacks the link, the name, and the pages' relatedness."""
-    row, name = texts.mentions.nonzero()
-    source, target = read[row], meant[name]
+    row, name = mentions.nonzero()
+    source, target = texts.pages[row], meant[name]
     kept = may_link(graph)[source] & look_up(needs_links(graph), target, False)
     kept &= versions(graph)[source] != versions(graph)[target]
     if kept.any():
         kept[kept] = ~_reached(graph)[source[kept], target[kept]]
     related, is_read = np.full(len(row), _RELATED_TO_A_LISTING), kept & articles(graph)[target]
-    related[is_read] = texts.relatedness(row[is_read], np.searchsorted(read, target[is_read]))
+    related[is_read] = cosines(
+        texts.subjects, row[is_read], texts.pages.searchsorted(target[is_read])
+    )
     table = pd.DataFrame({"source": source, "name": name, "related": related.round(6)})[kept]
     table = table.sort_values("related", ascending=False, kind="stable")
     table = table.groupby("name").head(_MOST_TRIED_FOR_A_NAME).head(_MOST_TRIED)

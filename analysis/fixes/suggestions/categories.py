@@ -5,7 +5,7 @@ The posts of a month or of an author are about other things.
 
 from collections.abc import Container, Sequence
 
-from analysis.fixes.suggestions.headings import Heading, Phrase, phrase_of
+from analysis.metrics.content.headings import Heading, Phrase, phrase_of
 from analysis.metrics.roles.memberships import listing_members
 from analysis.metrics.roles.own_text import own_text
 from analysis.model.graph import Graph

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from analysis.fixes.suggestions.categories import entries_of, is_their_kind, is_their_subject
-from analysis.fixes.suggestions.headings import Heading, Phrase, headings, phrase_of
-from analysis.fixes.suggestions.pages import articles
 from analysis.fixes.suggestions.usage import Usage
+from analysis.metrics.content.articles import articles
+from analysis.metrics.content.audience import queries_to_link
+from analysis.metrics.content.headings import Heading, Phrase, headings, phrase_of
 from analysis.metrics.redirects import final_targets
 from analysis.metrics.structure.navigation import is_navigation
 from analysis.metrics.traffic import credited_to
@@ -32,6 +33,8 @@ class Origin(Enum):
     """Where a name comes from. The first of these that gives a phrase decides what it means."""
 
     HEADING = auto()
+    QUERY = auto()
+    """A search for which a page is just off the first page of results."""
     PART = auto()
     """A part of a heading, its singular, or the slug."""
     CATEGORY = auto()
@@ -68,6 +71,10 @@ def names(graph: Graph, pages: Ints, usage: Usage) -> list[Name]:
             own = _of_a_listing(graph, page, heading, content, usage)
         for name in own:
             claims[name.phrase].append(name)
+    queries = queries_to_link(graph)
+    for page, query in zip(queries["page"].tolist(), queries["query"], strict=True):
+        if page in content and len(phrase := phrase_of(query)) > 1:
+            claims[phrase].append(Name(phrase, page, Origin.QUERY))
     linked = _anchors(graph, np.array(list(content), np.int32))
     for phrase, targets in linked.items():
         page, count = targets.most_common(1)[0]

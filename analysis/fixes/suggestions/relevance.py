@@ -74,6 +74,8 @@ def _figure(name: Name, spread: Spread, usage: Usage, related: float, mention: M
         return 0
     if name.origin in _OF_A_LISTING:
         return _LEAST
+    if name.origin is Origin.QUERY:  # Searchers mean the page by it, as the site need not.
+        return _LEAST + (_CATEGORY - _LEAST) * closeness
     is_proper = name.term or not usage.proper_nouns.isdisjoint(name.phrase)
     weight = _TERM if is_proper else _SHORTENED if name.origin is Origin.PART else _PHRASE
     # "LDAP directory" means the page of that heading, however little else the two pages share.
@@ -99,4 +101,4 @@ def _is_distinctive(name: Name, spread: Spread) -> bool:
         return spread.at_home >= max(_DWELLS_ON, spread.elsewhere)
     if len(name.phrase) == 1 and not name.term:
         return spread.at_home >= max(_DWELLS_ON, 2 * spread.elsewhere)
-    return name.origin is Origin.HEADING or spread.at_home > 1 or name.links > 1
+    return name.origin in (Origin.HEADING, Origin.QUERY) or spread.at_home > 1 or name.links > 1

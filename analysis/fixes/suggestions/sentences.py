@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from analysis.fixes.suggestions.headings import Phrase
-from analysis.fixes.suggestions.mentions import READ_CHARACTERS
+from analysis.metrics.content.headings import Phrase
+from analysis.metrics.content.words import READ_CHARACTERS
 from crawlgraph.core import text
 
 _END = re.compile(r"\n|(?<=[.!?])\s+(?=[^a-z\d])|(?<=[。！？])")

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from analysis.fixes.suggestions.candidates import Candidate, candidates
-from analysis.fixes.suggestions.pages import locales
+from analysis.metrics.content.articles import locales
+from analysis.metrics.content.audience import is_within_reach
+from analysis.metrics.content.words import reads_all_texts
 from analysis.metrics.rank import new_link_gain
 from analysis.metrics.structure.navigation import content_inlinks
 from analysis.metrics.traffic import all_visits, visits
@@ -20,11 +22,9 @@ REPORT = Report(
     160,
     needs=TEXT,
     about=("source", "target"),
-    is_wanted=lambda graph: graph.options.suggest or len(graph.pages) <= MOST_PAGES,
+    is_wanted=reads_all_texts,
 )
 
-MOST_PAGES = 20_000
-"""Above this, suggestions are made only on request."""
 _MOST_FROM_A_PAGE = 5
 _MOST_TO_A_PAGE = 10
 _MOST_ROWS = 5_000
@@ -56,11 +56,15 @@ def _chosen(best_first: Iterable[Candidate]) -> Iterator[Candidate]:
 
 
 def _by_worth(graph: Graph, table: pd.DataFrame) -> pd.DataFrame:
-    """Being right counts for more than rank, and each further link to a page for less."""
-    share = visits(graph)[graph.numbers_at(table["target"])] / (all_visits(graph) or 1)
+    """Being right counts for more than rank, and each further link to a page for less.
+
+    Pages within reach of the first page of results come before all others.
+    """
+    target = graph.numbers_at(table["target"])
+    share = visits(graph)[target] / (all_visits(graph) or 1)
     worth = (np.sqrt(table["gain"].to_numpy(float) + share) * table["relevance"] ** 2).astype(float)
     worth /= worth.groupby(table["target"]).rank(method="first", ascending=False)
-    return table.iloc[np.argsort(-worth.to_numpy().round(12), kind="stable")]
+    return table.iloc[np.lexsort((-worth.to_numpy().round(12), ~is_within_reach(graph)[target]))]
 
 
 @REPORT.rows
@@ -79,7 +83,7 @@ def suggestions(graph: Graph) -> pd.DataFrame:
             round(it.relevance, 3),
             inlinks[it.target],
         )
-        for pages in locales(graph)
-        for it in _chosen(candidates(graph, pages))
+        for locale in range(len(locales(graph)))
+        for it in _chosen(candidates(graph, locale))
     ]
     return _by_worth(graph, pd.DataFrame(rows, columns=_COLUMNS)).head(_MOST_ROWS)

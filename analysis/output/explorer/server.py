@@ -12,7 +12,7 @@ from polars.exceptions import ComputeError
 
 from analysis.output.explorer.guard import SCRIPTS, Guard, add_headers
 from analysis.output.explorer.request import Answer, Download, GoTo, Page, Request
-from analysis.output.explorer.views import audit, crawls, findings, one_url, tree, trials
+from analysis.output.explorer.views import audit, content, crawls, findings, one_url, tree, trials
 from analysis.output.html.page import render
 from analysis.results.opened import Results
 from analysis.tools.workspace.folder import Workspace
@@ -41,6 +41,7 @@ _VIEWS: dict[tuple[str, str], Callable[[Request], Answer]] = {
     ("POST", "take-back"): findings.take_back,
     ("GET", "find"): one_url.find,
     ("GET", "url"): one_url.url,
+    ("GET", "content"): content.content,
     ("GET", "tree"): tree.tree,
     ("GET", "simulate"): trials.simulate,
     ("GET", "compare"): trials.compare,

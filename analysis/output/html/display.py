@@ -14,6 +14,7 @@ from analysis.output.html.headings import CODES, SHARES
 
 _LONGEST_TEXT = 600
 _HOLD_URLS = {
+    *("other", "merge_into", "competes_with", "main_page"),
     *("url", "source", "target", "final_url", "keep", "closest", "replacement", "alternate"),
     *("example", "link", "old_url", "expected", "canonical", "honoured_canonical", "redirect_to"),
     *("original", "through", "moved_to"),

@@ -8,6 +8,7 @@ from analysis.model.wording import in_plain_words
 SHARES = {
     *("pagerank", "wasted_rank", "rank", "rank_in", "rank_out", "rank_share", "gain", "share"),
     *("similarity", "hits_hub", "hits_authority", "pagerank_before", "pagerank_after", "change"),
+    "linked_share",
 }
 """The columns whose numbers are shown as percentages."""
 CODES = {"status", "final_status", "fix", "group", "cluster"}
@@ -65,6 +66,11 @@ _HEADINGS = {
     "bot_hits": ("Googlebot's requests", ""),
     "bot_pages": ("Pages that Googlebot asked for", ""),
     "last_bot_visit": ("Googlebot last came", "In UTC"),
+    "other": ("Competes with", "The stronger of the two"),
+    "other_clicks": ("Its clicks", ""),
+    "links_within": ("Links within", "In the content, from one of its pages to another"),
+    "linked_share": ("Pages linked", "The share of its pages that another of them links to"),
+    "off_topic": ("Off topic", "Whether it is far from every topic in meaning"),
     "example": ("For example", ""),
 }
 
@@ -82,7 +88,7 @@ def heading(column: str, beside: Set[str] = frozenset()) -> Heading:
         (column in ("source", "target") and not beside & {"anchor", "kind", "pages"})
         or (
             column == "position"
-            and not beside.isdisjoint(("query", "title"))
+            and not beside.isdisjoint(("query", "title", "verdict"))
             and "fix" not in beside
         )
         or (column == "size" and "cluster" in beside)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from analysis.model.glossary import explanations
+from analysis.model.verdicts import Verdict
 from analysis.output.html.charts import Bar
 from analysis.output.html.headings import Heading
 from analysis.output.tickets import (
@@ -25,6 +26,10 @@ PAGE_COLUMNS = (
     *("clicks", "position", "sessions", "views"),
 )
 """Those of pages.csv that are shown at first."""
+CONTENT_COLUMNS = (
+    *("url", "verdict", "reason", "merge_into", "clicks", "sessions", "views", "position"),
+    *("own_words", "published", "topic"),
+)
 SECTION_COLUMNS = (
     *("segment", "pages", "indexable", "average_depth", "rank_share"),
     *("high_issues", "medium_issues", "low_issues"),
@@ -37,6 +42,7 @@ _VERDICTS = (
     (50, "Needs work", "warning"),
     (0, "In poor shape", "bad"),
 )
+_VERDICT_TONES = {Verdict.KEEP: "good", Verdict.PRUNE: "bad", Verdict.UNKNOWN: "plain"}
 _DEEP = 4
 _DEEPEST_SHOWN = 8
 _MOST_STATES = 9
@@ -133,6 +139,20 @@ class Overview:
         return [
             Bar(label, count, tone, self._to_pages({"click_depth": depth, "role": "!="}))
             for label, count, tone, depth in bars
+            if count
+        ]
+
+    @property
+    def verdicts(self) -> list[Bar]:
+        """The content pages by what to do with them."""
+        return [
+            Bar(
+                name.capitalize(),
+                count,
+                _VERDICT_TONES.get(name, "warning"),
+                self._to_pages({"verdict": f"={name}"}),
+            )
+            for name, count in self.summary["verdicts"].items()
             if count
         ]
 

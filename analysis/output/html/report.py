@@ -8,7 +8,13 @@ import polars as pl
 from analysis.metrics.reach import reached
 from analysis.model.graph import NONE, Graph, numbers
 from analysis.output.html.display import Display
-from analysis.output.html.overview import ONLY_IN_THE_CSV, PAGE_COLUMNS, SECTION_COLUMNS, Overview
+from analysis.output.html.overview import (
+    CONTENT_COLUMNS,
+    ONLY_IN_THE_CSV,
+    PAGE_COLUMNS,
+    SECTION_COLUMNS,
+    Overview,
+)
 from analysis.output.html.pack import LinkLists
 from analysis.output.html.single_file import single_file
 from analysis.results.reports import Reports
@@ -40,6 +46,7 @@ def report_page(reports: Reports, graph: Graph) -> str:
         summary=reports.summary,
         overview=Overview(reports),
         pages=reports.pages_by_rank().without(*_NOT_FOR_READERS),
+        content_columns=CONTENT_COLUMNS,
         page_columns=PAGE_COLUMNS,
         section_columns=SECTION_COLUMNS,
         only_in_the_csv=ONLY_IN_THE_CSV,

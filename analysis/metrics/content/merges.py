@@ -1,0 +1,57 @@
+"""Which of two competing articles is the weaker, and whether it should become part of the other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.metrics.content.articles import articles_by_worth
+from analysis.metrics.content.needed import is_an_offer, is_needed
+from analysis.metrics.content.rivals import rivals
+from analysis.metrics.traffic import visits
+from analysis.model.graph import NONE, Graph, cached
+from crawlgraph.store.links import Ints, Mask
+
+_MOSTLY_ALIKE = 0.6
+_MUCH_WEAKER = 0.5
+
+
+@dataclass(frozen=True)
+class Contests:
+    """`stronger` and `weaker` have a page for each row of `rivals`; the others, for each URL."""
+
+    stronger: Ints
+    weaker: Ints
+    loses_to: Ints
+    merges_into: Ints
+    splits_searches: Mask
+    """Whether a stronger page is shown for much the same queries."""
+
+
+@cached
+def contests(graph: Graph) -> Contests:
+    """Return who wins each pair of rivals, by visits and then by rank.
+
+    A merge cannot be taken back. So the pages must split their searches and be alike too, or be
+    very alike in words while the weaker has under half the other's visits.
+    """
+    pairs, place = rivals(graph), np.zeros(graph.count, np.int32)
+    place[articles_by_worth(graph)] = np.arange(len(articles_by_worth(graph)))
+    one, other = (pairs[it].to_numpy(np.int32) for it in ("one", "other"))
+    stronger = np.where(place[one] < place[other], one, other)
+    weaker = one + other - stronger
+    is_alike = pairs[["text", "meaning"]].notna().any(axis=1)
+    is_outdone = visits(graph)[weaker] < _MUCH_WEAKER * visits(graph)[stronger]
+    is_sure = (pairs["queries"].notna() & is_alike) | (
+        (pairs["text"] >= _MOSTLY_ALIKE) & is_outdone
+    )
+    is_sure &= ~is_needed(graph, weaker) & ~is_an_offer(graph)[weaker]
+    loses_to, merges_into = np.full((2, graph.count), NONE, np.int32)
+    for row in np.argsort(place[stronger], kind="stable").tolist():
+        winner, loser = stronger[row], weaker[row]
+        if merges_into[winner] == NONE:
+            loses_to[loser] = winner if loses_to[loser] == NONE else loses_to[loser]
+            if is_sure.iloc[row] and merges_into[loser] == NONE:
+                merges_into[loser] = winner
+    splits_searches = np.zeros(graph.count, bool)
+    splits_searches[weaker[pairs["queries"].notna()]] = True
+    return Contests(stronger, weaker, loses_to, merges_into, splits_searches)
