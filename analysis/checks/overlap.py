@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.metrics.content.articles import articles, copy_of
-from analysis.metrics.content.merges import contests
+from analysis.metrics.content.articles import articles
+from analysis.metrics.content.merges import contests, needless_copy_of
 from analysis.metrics.content.rivals import rivals
 from analysis.metrics.indexability import indexable
 from analysis.metrics.roles.assign import has_role
@@ -16,7 +16,6 @@ from analysis.model.columns import nullable_int
 from analysis.model.graph import Graph, look_up, numbers
 from analysis.model.issues import TEXT, Report
 from analysis.model.roles import Role
-from crawlgraph.core.text import counted
 
 REPORT = Report("overlap", 56, needs=TEXT, about=("url", "other"))
 
@@ -55,7 +54,7 @@ def overlap(graph: Graph) -> pd.DataFrame:
 def _evidence(pair: Any) -> str:
     said = []
     if not np.isnan(pair.queries):
-        count = counted(int(pair.query_count), "query").replace("querys", "queries")
+        count = "1 query" if pair.query_count == 1 else f"{pair.query_count:,.0f} queries"
         said.append(
             f"both are shown for {count}: {', '.join(f'“{it}”' for it in pair.top_queries)}"
         )
@@ -65,7 +64,7 @@ def _evidence(pair: Any) -> str:
 
 
 def _copies(graph: Graph) -> pd.DataFrame:
-    original = copy_of(graph)
+    original = needless_copy_of(graph)
     is_content = indexable(graph) & has_role(graph, Role.CONTENT) & (graph.word_count > 0)
     pages = numbers(is_content & look_up(articles(graph), original, False))
     number = texts(graph).number

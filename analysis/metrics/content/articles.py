@@ -10,8 +10,10 @@ from analysis.metrics.rank import ranking
 from analysis.metrics.roles.assign import has_role
 from analysis.metrics.similarity.duplicates import merges_into
 from analysis.metrics.similarity.translations import untranslated_from
+from analysis.metrics.structure.navigation import content_links
 from analysis.metrics.traffic import visits
 from analysis.model.graph import NONE, Graph, cached, numbers
+from analysis.model.link_matrix import column_counts
 from analysis.model.roles import Role
 from crawlgraph.store.links import Ints, Mask
 
@@ -35,6 +37,12 @@ def originals(graph: Graph) -> Mask:
 def articles(graph: Graph) -> Mask:
     """Return the mask of the original content pages, whose own texts are read."""
     return originals(graph) & has_role(graph, Role.CONTENT)
+
+
+@cached
+def article_inlinks(graph: Graph) -> Ints:
+    """Return the number of articles whose content links to each URL. Listings link to any page."""
+    return column_counts(content_links(graph)[numbers(articles(graph))])
 
 
 @cached

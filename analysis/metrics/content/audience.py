@@ -2,11 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from analysis.metrics.content.articles import articles
+from analysis.metrics.content.articles import article_inlinks, articles
 from analysis.metrics.roles.templates import templates
 from analysis.metrics.searches import page_queries, search_positions
-from analysis.metrics.structure.navigation import content_inlinks
 from analysis.metrics.traffic import credited_traffic, is_cut_off, joined_traffic
 from analysis.metrics.wanted import is_in_a_menu
 from analysis.model.graph import Floats, Graph, cached, numbers
@@ -43,7 +43,7 @@ def known_count(graph: Graph, measure: str) -> Floats:
 
 
 @cached
-def _parts(graph: Graph) -> Floats:
+def _parts(graph: Graph) -> NDArray[np.integer]:
     """A label for each of `graph.pages`: its template, locale and first folder."""
     places = (locale_and_rest(url) for url in graph.url[graph.pages])
     folders = [f"{locale}/{parts[0] if parts[1:] else ''}" for locale, parts in places]
@@ -68,7 +68,7 @@ def is_within_reach(graph: Graph) -> Mask:
     shown_near = np.bincount(near["page"], near["impressions"], graph.count)
     is_near = _is_just_off(search_positions(graph)) & (shown >= FEW_IMPRESSIONS)
     is_near |= shown_near >= np.maximum(_SHARE_OF_IMPRESSIONS * shown, FEW_IMPRESSIONS)
-    has_few_links = (content_inlinks(graph) <= _FEW_LINKS) & ~is_in_a_menu(graph) & ~graph.is_root
+    has_few_links = (article_inlinks(graph) <= _FEW_LINKS) & ~is_in_a_menu(graph) & ~graph.is_root
     return np.asarray(articles(graph) & is_near & has_few_links)
 
 

@@ -11,6 +11,7 @@ from crawlgraph.store.links import Ints
 _PARTS = re.compile(r" [|–—·»-] |: |[()¶｜：]")
 _NUMBERING = re.compile(r"^\W*(?:\w+\s)?(?:[A-Z]|\d+)(?:\.\d+)*\.\s+")
 _NAMESPACE = re.compile(r"^\w+:(?=\w)")
+_NUMBER = re.compile(r"\b(?!(?:19|20)\d\d\b)\d+(?:\.\d+)*\b")
 _ON_SEVERAL_PAGES = 3
 
 Phrase = tuple[str, ...]
@@ -28,6 +29,14 @@ class Heading:
 def phrase_of(words: str) -> Phrase:
     """Return the words of a text, in lower case."""
     return tuple(text.words(words))
+
+
+def differ_in_a_number(graph: Graph, one: int, other: int) -> bool:
+    """Return whether two pages are headed as parts or releases are. A year is no such number."""
+    first, second = (
+        _NUMBERING.sub("", graph.column("h1")[it] or graph.title[it] or "") for it in (one, other)
+    )
+    return first != second and _NUMBER.sub("", first) == _NUMBER.sub("", second)
 
 
 def headings(graph: Graph, pages: Ints) -> dict[int, Heading]:

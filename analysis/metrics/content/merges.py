@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.metrics.content.articles import articles_by_worth
-from analysis.metrics.content.needed import is_an_offer, is_needed
+from analysis.metrics.content.articles import articles_by_worth, copy_of
+from analysis.metrics.content.headings import differ_in_a_number
+from analysis.metrics.content.needed import is_an_offer, is_for_service
 from analysis.metrics.content.rivals import rivals
 from analysis.metrics.traffic import visits
-from analysis.model.graph import NONE, Graph, cached
+from analysis.metrics.wanted import is_in_a_menu
+from analysis.model.graph import NONE, Graph, cached, numbers
 from crawlgraph.store.links import Ints, Mask
 
 _MOSTLY_ALIKE = 0.6
@@ -28,6 +30,15 @@ class Contests:
 
 
 @cached
+def needless_copy_of(graph: Graph) -> Ints:
+    """Return the original of each copy, or NONE. The notes of two releases are both needed."""
+    original = copy_of(graph).copy()
+    copies = numbers((original != NONE) & (graph.title != graph.title[original]))
+    original[[it for it in copies.tolist() if differ_in_a_number(graph, it, original[it])]] = NONE
+    return original
+
+
+@cached
 def contests(graph: Graph) -> Contests:
     """Return who wins each pair of rivals, by visits and then by rank.
 
@@ -44,7 +55,9 @@ def contests(graph: Graph) -> Contests:
     is_sure = (pairs["queries"].notna() & is_alike) | (
         (pairs["text"] >= _MOSTLY_ALIKE) & is_outdone
     )
-    is_sure &= ~is_needed(graph, weaker) & ~is_an_offer(graph)[weaker]
+    is_sure &= ~(graph.is_root | is_in_a_menu(graph) | is_for_service(graph) | is_an_offer(graph))[
+        weaker
+    ]
     loses_to, merges_into = np.full((2, graph.count), NONE, np.int32)
     for row in np.argsort(place[stronger], kind="stable").tolist():
         winner, loser = stronger[row], weaker[row]

@@ -1,52 +1,46 @@
 """The pages that a site needs whether or not anybody searches for them."""
 
-import re
-
 import numpy as np
+import polars as pl
 
-from analysis.metrics.wanted import is_in_a_menu
-from analysis.model.columns import mask_by_value
-from analysis.model.graph import Graph, cached
-from analysis.model.url_spelling import stem
-from crawlgraph.core import text
-from crawlgraph.store.links import Ints, Mask
+from analysis.model.graph import Graph, Objects, cached
+from crawlgraph.store.links import Mask
 
-_NAMES = re.compile(
+_NAMES = (
     r"\b(?:contact\w*|[ck]onta[ck]?t\w*|about(?: us)?$|team$|careers?|jobs|support$|help$|faqs?"
-    r"|privacy|terms|conditions|legal\w*|imprint|cookies? (?:policy|notice|settings)|cookies$"
-    r"|policy|policies|disclaimer|disclosure|accessibility|copyright|licen[cs]\w*|gdpr|dmca"
-    r"|refunds?|returns|shipping|delivery|warranty|complaints|thanks?|unsubscribe|sitemap"
+    r"|privacy|terms|conditions|legal\w*|imprint|cookies$|cookies? (?:notice|settings)"
+    r"|policy$|policies|disclaimer|disclosure|accessibility|copyright|licen[cs]\w*|gdpr|dmca"
+    r"|refunds?|returns|shipping|delivery|warranty|complaints|thank you|unsubscribe|sitemap"
     r"|impressum|datenschutz\w*|agb|widerruf\w*|[uü]e?ber uns|versand\w*|barrierefreiheit"
     r"|mentions l[eé]gales|confidentialit[eé]|cg[uv]|propos|aviso|privacidad\w*|t[eé]rminos"
     r"|condiciones|pol[ií]tica|quienes somos|chi siamo|termini|termos|\w*voorwaarden|privacybeleid"
     r"|polityka|regulamin|контакты|политика|конфиденциальности|оферта)\b"
-    r"|お 問 い 合|プ ラ イ バ|規 約|特 定 商|会 社 概 要|联 系|隐 私|条 款"
+    r"|お問い?合|プライバ|規約|特定商|会社概要|联系|隐私|条款"
 )
 """The last resort. Most such pages are known by the menus that link to them."""
-_LONGEST_NAME = 5
+_LONGEST_NAME = 6
+_SLUG = r"/([^/?]*?)(?:\.\w+)?/?(?:index\.\w+)?(?:\?|$)"
 _TYPES = {"AboutPage", "ContactPage", "FAQPage"}
 _OFFERS = {"Product", "ProductGroup", "Offer", "AggregateOffer"}
 
 
-def _has_a_type(graph: Graph, types: set[str]) -> Mask:
-    return graph.where("structured_data", types.intersection)
+@cached
+def is_for_service(graph: Graph) -> Mask:
+    """Return the mask of the pages for contact, help or the law, by their markup or their names."""
+    found = graph.where("structured_data", _TYPES.intersection)
+    slugs = _texts(graph.url[graph.pages]).str.replace("^[^/]*//[^/]*", "").str.extract(_SLUG)
+    for names in (slugs, _texts(graph.column("h1")[graph.pages])):
+        words = names.str.to_lowercase().str.replace_all(r"[\W_]+", " ").str.strip_chars()
+        is_short = words.str.count_matches(" ", literal=True) < _LONGEST_NAME
+        found[graph.pages] |= (is_short & words.str.contains(_NAMES)).fill_null(False).to_numpy()
+    return np.asarray(found)
 
 
-def is_needed(graph: Graph, pages: Ints) -> Mask:
-    """Return which of these pages are the home page, in a menu, or for contact or the law."""
-
-    def is_a_needed_name(name: str) -> bool:
-        words = text.words(name)
-        is_short = len(words) <= _LONGEST_NAME or len(name) <= 2 * len(words)
-        return is_short and bool(_NAMES.search(" ".join(words)))
-
-    slugs = np.array(["".join(stem(url)[-1:]) for url in graph.url[pages]], object)
-    by_name = [mask_by_value(it, is_a_needed_name) for it in (slugs, graph.column("h1")[pages])]
-    by_place = (graph.is_root | is_in_a_menu(graph))[pages]
-    return np.any([*by_name, by_place, _has_a_type(graph, _TYPES)[pages]], axis=0)
+def _texts(values: Objects) -> pl.Series:
+    return pl.Series(values.tolist(), dtype=pl.String)
 
 
 @cached
 def is_an_offer(graph: Graph) -> Mask:
     """Return the mask of the pages that sell something, by their structured data."""
-    return _has_a_type(graph, _OFFERS)
+    return graph.where("structured_data", _OFFERS.intersection)

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from analysis.metrics.content.headings import headings, phrase_of
+from analysis.metrics.content.headings import differ_in_a_number, headings, phrase_of
 from analysis.metrics.content.words import ArticleWords, cosines, heaviest, tf_idf
 from analysis.model.graph import Graph
 
@@ -26,9 +26,8 @@ _DWELLS = 2
 _AS_OFTEN = 0.4
 _SEVERAL = 3
 _TOP_WORDS = 3
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_IDENTIFIER = re.compile(r"\S*(?:\w[_.]\w|[a-z][A-Z])\S*|[A-Z][A-Z /]+")
-"""A heading that is all one name from a program, such as pg_dump or DROP TABLE."""
+_IDENTIFIER = re.compile(r"[a-z]_[a-z]|\w\.[a-z]+\.\w|^\S*(?:\w[_.]\w|[a-z][A-Z])\S*$|^[A-Z /]+$")
+"""In a heading that names a part of a program, such as pg_dump or DROP TABLE."""
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|e[dnrs]?|s)$")
 
 
@@ -42,9 +41,9 @@ class TextRivals:
     """Within this class, a page is its row of `words`."""
 
     def __init__(self, graph: Graph, words: ArticleWords):
-        self._words, self._spelled = words, ["", *words.vocabulary]
+        self._graph, self._words, self._spelled = graph, words, ["", *words.vocabulary]
         called = headings(graph, words.pages).values()
-        self._is_an_entry = [any(map(_IDENTIFIER.fullmatch, it.wholes)) for it in called]
+        self._is_an_entry = [any(map(_IDENTIFIER.search, it.wholes)) for it in called]
         self._headings = [frozenset(map(_stem, phrase_of(" ".join(it.wholes)))) for it in called]
         self._namesakes = Counter(self._headings)
         holders = np.bincount(words.counts.indices, minlength=words.counts.shape[1])
@@ -86,14 +85,14 @@ class TextRivals:
     def _are_of_a_series(self, one: int, other: int) -> bool:
         """Whether they are two entries of a reference, or differ in a number or each in a word.
 
-        Editions by year do compete, and so do headings that merely have other filler words.
+        A word that its own page does not dwell on, such as "guide", makes no difference.
         """
         first, second = self._headings[one], self._headings[other]
         apart = first ^ second
         if apart and self._is_an_entry[one] and self._is_an_entry[other]:
             return True
-        if apart and all(it.isdecimal() for it in apart):
-            return not all(map(_YEAR.fullmatch, apart))
+        if differ_in_a_number(self._graph, *self._words.pages[[one, other]]):
+            return True
         return 2 * len(first & second) >= min(len(first), len(second)) and all(
             any(
                 self._stems_of(page)[1].get(it, 0) >= _DWELLS for it in self._headings[page] & apart

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.metrics.content.articles import articles, copy_of
+from analysis.metrics.content.articles import article_inlinks
 from analysis.metrics.content.audience import (
     FEW_IMPRESSIONS,
     is_within_reach,
     known_count,
 )
 from analysis.metrics.content.dates import dates
-from analysis.metrics.content.merges import contests
-from analysis.metrics.content.needed import is_an_offer, is_needed
+from analysis.metrics.content.merges import contests, needless_copy_of
+from analysis.metrics.content.needed import is_an_offer, is_for_service
 from analysis.metrics.coverage import is_certain
 from analysis.metrics.indexability import indexable
 from analysis.metrics.named_canonicals import canonical_step
@@ -23,10 +23,9 @@ from analysis.metrics.roles.assign import has_role
 from analysis.metrics.roles.own_text import THIN_WORDS, own_words
 from analysis.metrics.searches import search_positions
 from analysis.metrics.similarity.translations import untranslated_from
-from analysis.metrics.structure.navigation import content_links
 from analysis.metrics.traffic import all_visits, credited_traffic, visit_measure
+from analysis.metrics.wanted import is_in_a_menu
 from analysis.model.graph import NONE, Graph, Objects, cached, numbers
-from analysis.model.link_matrix import column_counts
 from analysis.model.roles import Role
 from analysis.model.verdicts import Verdict
 from crawlgraph.importers.traffic import VISIT_MEASURES
@@ -36,7 +35,7 @@ _NEW_DAYS = 180
 _OLD_DAYS = 365
 _ENOUGH_VISITS = 100
 """In a file with fewer, that a page has none is chance."""
-_WORTH_REWRITING = 600
+_WORTH_REWRITING = 300
 _MANY_IMPRESSIONS = 200
 _POOR_CLICK_RATE = 0.01
 _GOOD_POSITION = 5
@@ -69,7 +68,7 @@ def verdicts(graph: Graph) -> Verdicts:
     pages, rules = numbers(has_role(graph, Role.CONTENT)), list(_rules(graph))
     first = np.argmax([it.holds[pages] for it in rules], axis=0)
     verdict = np.array([it.verdict.value for it in rules], object)[first]
-    others = copy_of(graph), contests(graph).merges_into, contests(graph).loses_to
+    others = needless_copy_of(graph), contests(graph).merges_into, contests(graph).loses_to
     other = np.select([it != NONE for it in others], others, NONE)[pages]
     return Verdicts(pages, verdict, np.array([it.reason for it in rules], object)[first], other)
 
@@ -97,9 +96,10 @@ def _rules(graph: Graph) -> Iterator[Rule]:
         "Searchers find it, though no path of links leads to it. Link to it from related pages.",
         is_cut_off & (is_shown | (visits > 0)),
     )
-    needed = _is_needed(graph)
     yield Rule(
-        Verdict.KEEP, "The site needs it: it is in a menu, or for contact or the law.", needed
+        Verdict.KEEP,
+        "The site needs it: it is for contact, help or the law.",
+        is_for_service(graph) & np.isnat(when.published),
     )
     yield Rule(Verdict.KEEP, "It is under six months old, too new to judge.", is_new & ~is_popular)
     yield Rule(
@@ -125,6 +125,11 @@ def _rules(graph: Graph) -> Iterator[Rule]:
         Verdict.IMPROVE,
         "It is shown in results, and nobody clicks. Match its title and text to those searches.",
         is_shown & (visits == 0),
+    )
+    yield Rule(
+        Verdict.KEEP,
+        "The site shows that it wants it: many pages link to it from a menu, footer or sidebar.",
+        graph.is_root | is_in_a_menu(graph),
     )
     yield from _for_unvisited_pages(graph, (visits == 0) & (all_visits(graph) >= _ENOUGH_VISITS))
     yield Rule(
@@ -158,7 +163,7 @@ def _for_copies_and_hidden_pages(graph: Graph) -> Iterator[Rule]:
         "Its text is that of another language's page. Translate it.",
         untranslated_from(graph) != NONE,
     )
-    is_a_copy = copy_of(graph) != NONE
+    is_a_copy = needless_copy_of(graph) != NONE
     yield Rule(
         Verdict.IMPROVE,
         "It has the text of another product. Describe what differs, or name that as canonical.",
@@ -176,8 +181,9 @@ def _for_unvisited_pages(graph: Graph, is_unvisited: Mask) -> Iterator[Rule]:
     if not is_unvisited.any():
         return
     when = dates(graph)
-    cited = column_counts(content_links(graph)[numbers(articles(graph))]) > 0
+    cited = article_inlinks(graph) > 0
     for verdict, reason, holds in (
+        (Verdict.KEEP, "but its name says that the site needs it.", is_for_service(graph)),
         (
             Verdict.KEEP,
             "but it is an offer, which customers reach by browsing.",
@@ -209,9 +215,3 @@ def _for_unvisited_pages(graph: Graph, is_unvisited: Mask) -> Iterator[Rule]:
 def _has_any_visit(graph: Graph) -> Mask:
     counts = (it for name, it in credited_traffic(graph).items() if name in VISIT_MEASURES)
     return np.any([np.zeros(graph.count, bool), *(it > 0 for it in counts)], axis=0)
-
-
-def _is_needed(graph: Graph) -> Mask:
-    needed, pages = np.zeros(graph.count, bool), numbers(articles(graph))
-    needed[pages] = is_needed(graph, pages)
-    return needed
