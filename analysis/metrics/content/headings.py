@@ -24,6 +24,8 @@ class Heading:
     wholes: tuple[str, ...]
     parts: tuple[str, ...]
     """Of a whole that has several, as "Remote diagnosis: nmap" does."""
+    main: str
+    """That of the H1, unless more pages share it than the title, as they do the site's name."""
 
 
 def phrase_of(words: str) -> Phrase:
@@ -33,10 +35,11 @@ def phrase_of(words: str) -> Phrase:
 
 def differ_in_a_number(graph: Graph, one: int, other: int) -> bool:
     """Return whether two pages are headed as parts or releases are. A year is no such number."""
-    first, second = (
-        _NUMBERING.sub("", graph.column("h1")[it] or graph.title[it] or "") for it in (one, other)
-    )
-    return first != second and _NUMBER.sub("", first) == _NUMBER.sub("", second)
+    for texts in (graph.column("h1"), graph.title):
+        first, second = (_NUMBERING.sub("", texts[it] or "") for it in (one, other))
+        if first != second and _NUMBER.sub("", first) == _NUMBER.sub("", second):
+            return True
+    return False
 
 
 def headings(graph: Graph, pages: Ints) -> dict[int, Heading]:
@@ -49,7 +52,10 @@ def headings(graph: Graph, pages: Ints) -> dict[int, Heading]:
         own = [[it for it in one if holders[it] < _ON_SEVERAL_PAGES] or one for one in both]
         wholes = {" ".join(one) for one in own}
         parts = {it for one in own for it in one} - wholes
-        found[page] = Heading(tuple(sorted(wholes)), tuple(sorted(parts)))
+        main = min(
+            own[::-1], key=lambda one: min(map(holders.__getitem__, one), default=0), default=[]
+        )
+        found[page] = Heading(tuple(sorted(wholes)), tuple(sorted(parts)), " ".join(main))
     return found
 
 

@@ -62,7 +62,7 @@ def vectors_by_url(graph: Graph, urls: list[str]) -> dict[str, list[float]]:
 def heading_vectors(graph: Graph, pages: Ints) -> Vectors:
     """Return a vector of the heading of each of these pages."""
     called = headings(graph, meanings(graph).pages)
-    texts = [min(called[it].wholes, key=len, default="") for it in pages.tolist()]
+    texts = [called[it].main for it in pages.tolist()]
     return embedder(graph.options.model).embed(texts)
 
 

@@ -43,8 +43,8 @@ class TextRivals:
     def __init__(self, graph: Graph, words: ArticleWords):
         self._graph, self._words, self._spelled = graph, words, ["", *words.vocabulary]
         called = headings(graph, words.pages).values()
-        self._is_an_entry = [any(map(_IDENTIFIER.search, it.wholes)) for it in called]
-        self._headings = [frozenset(map(_stem, phrase_of(" ".join(it.wholes)))) for it in called]
+        self._is_an_entry = [bool(_IDENTIFIER.search(it.main)) for it in called]
+        self._headings = [frozenset(map(_stem, phrase_of(it.main))) for it in called]
         self._namesakes = Counter(self._headings)
         holders = np.bincount(words.counts.indices, minlength=words.counts.shape[1])
         self._rarity = np.log((len(words.pages) + 1) / np.maximum(holders, 1))

@@ -43,7 +43,7 @@ def topics(graph: Graph) -> Topics:
     found = Topics([], np.full(graph.count, NONE, np.int32), np.zeros(graph.count, bool))
     for words in compared_words(graph):
         called = headings(graph, words.pages).values()
-        in_heading = [set(phrase_of(" ".join(it.wholes))) for it in called]
+        in_heading = [set(phrase_of(it.main)) for it in called]
         everywhere, spelled = Counter(chain(*in_heading)), ["", *words.vocabulary]
         for rows in _groups(words.subjects):
             pages, vectors = words.pages[rows], words.subjects[rows]
