@@ -43,7 +43,7 @@ def test_every_report_column_and_figure_is_explained(crawl, tmp_path):
         for report in [*REPORTS, "issues", "fixes", "fix_urls"]
         for name in written[f"{report}.csv"][1:].splitlines()[0].split(",")
     }
-    pages = "reports.md", "fixing.md", "roles.md", "suggestions.md", "whole-page.md"
+    pages = "reports.md", "fixing.md", "roles.md", "suggestions.md", "whole-page.md", "content.md"
     assert {*written, *columns, *site.summary()} <= set().union(*map(named_in, pages))
 
 

@@ -51,6 +51,7 @@ class Explanation:
         sections: dict[str, Callable[[Row], Iterator[str]]] = {
             "State": self._state,
             "Role": self._role,
+            "Content": self._verdict,
             "Found by": self._found,
             "Shortest path": self._path,
             "Rank": self._rank,
@@ -58,6 +59,8 @@ class Explanation:
             "Issues": self._issues,
             "Fixes": self._fixes,
         }
+        if not self._queries.verdict_on(own["number"]):
+            del sections["Content"]
         if not self._has_links:
             sections |= dict.fromkeys(("Shortest path", "Rank"), lambda _: iter([_NO_LINKS]))
         return {title: list(lines(own)) or ["None"] for title, lines in sections.items()}
@@ -93,6 +96,12 @@ class Explanation:
         if own["role"]:
             yield f"{own['role']}: it {own['evidence']}"
             yield f"Template {own['template']}; {counted(own['own_words'], 'word')} of its own"
+
+    def _verdict(self, own: Row) -> Iterator[str]:
+        if row := self._queries.verdict_on(own["number"]):
+            yield f"{row['verdict']}: {row['reason']}"
+            if row["other"] >= 0:
+                yield f"The stronger page is {self._name(row['other'])}"
 
     def _found(self, own: Row) -> Iterator[str]:
         yield ", ".join(FoundBy(own["found_by"]).names)

@@ -15,7 +15,7 @@ HEADLINE = ("figures",)
 TOP_PAGES = ("urls", "top_pages")
 TABLES = (
     *(*HEADLINE, *TOP_PAGES, "reach", "findings"),
-    *("duplicates", "resources", "queries", "fixes", "fix_pages"),
+    *("duplicates", "resources", "queries", "verdicts", "fixes", "fix_pages"),
 )
 
 ALL_TABLES = (*TABLES, "summary", "columns")
@@ -124,6 +124,10 @@ class Queries:
     def queries_of(self, url: str) -> list[Row]:
         """Return this URL's rows of queries.csv."""
         return self._rows("SELECT * FROM queries WHERE url = ? ORDER BY rowid", url)
+
+    def verdict_on(self, number: int) -> Row | None:
+        """Return a content page's `verdict`, its `reason`, and the `other` page that it names."""
+        return next(iter(self._rows("SELECT * FROM verdicts WHERE number = ?", number)), None)
 
     def findings_on(self, number: int) -> list[Row]:
         """Return the findings that are to be mended on this URL."""

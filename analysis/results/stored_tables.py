@@ -10,6 +10,7 @@ import pandas as pd
 
 from analysis.checks.pages import traffic_details
 from analysis.metrics.canonicals import honoured
+from analysis.metrics.content.verdicts import verdicts
 from analysis.metrics.indexability import why_not_indexable
 from analysis.metrics.rank import ranking
 from analysis.metrics.reach import click_depth, inlinks, last_links, outlinks, way_in
@@ -110,6 +111,14 @@ def _findings(audit: Audit) -> pd.DataFrame:
     )
 
 
+def _verdicts(audit: Audit) -> pd.DataFrame:
+    if "content" not in audit.names:
+        return pd.DataFrame(columns=["number"])
+    found = verdicts(audit.graph)
+    columns = {"number": found.pages, "verdict": found.verdict, "other": found.other}
+    return pd.DataFrame(columns | {"reason": found.reason})
+
+
 def _fix_pages(audit: Audit) -> pd.DataFrame:
     """Return each URL that a fix mends, names as a replacement, or is made on."""
     fixes, named = audit.ranked_fixes, audit.fix_urls
@@ -173,6 +182,7 @@ _TABLES = {
     "duplicates": _Table(_report("duplicates", "url", "group"), ("(url)", "([group])")),
     "resources": _Table(_report("resources", "url"), ("(url)",)),
     "queries": _Table(_report("queries", "url"), ("(url)",)),
+    "verdicts": _Table(_verdicts, ("(number)",)),
     "fixes": _Table(lambda audit: audit.fixes),
     "fix_pages": _Table(_fix_pages, ("(number)",)),
     "top_pages": _Table(_top_pages),

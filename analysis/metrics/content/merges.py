@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.metrics.content.articles import articles_by_worth, copy_of
+from analysis.metrics.content.articles import article_inlinks, articles_by_worth, copy_of
 from analysis.metrics.content.headings import differ_in_a_number
 from analysis.metrics.content.needed import is_an_offer, is_for_service
 from analysis.metrics.content.rivals import rivals
@@ -15,6 +15,7 @@ from crawlgraph.store.links import Ints, Mask
 
 _MOSTLY_ALIKE = 0.6
 _MUCH_WEAKER = 0.5
+_MOST_LINKS = 2
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def contests(graph: Graph) -> Contests:
     """Return who wins each pair of rivals, by visits and then by rank.
 
     A merge cannot be taken back. So the pages must split their searches and be alike too, or be
-    very alike in words while the weaker has under half the other's visits.
+    very alike in words. The weaker must have under half the other's visits, and few links.
     """
     pairs, place = rivals(graph), np.zeros(graph.count, np.int32)
     place[articles_by_worth(graph)] = np.arange(len(articles_by_worth(graph)))
@@ -52,9 +53,8 @@ def contests(graph: Graph) -> Contests:
     weaker = one + other - stronger
     is_alike = pairs[["text", "meaning"]].notna().any(axis=1)
     is_outdone = visits(graph)[weaker] < _MUCH_WEAKER * visits(graph)[stronger]
-    is_sure = (pairs["queries"].notna() & is_alike) | (
-        (pairs["text"] >= _MOSTLY_ALIKE) & is_outdone
-    )
+    is_sure = (pairs["queries"].notna() & is_alike) | (pairs["text"] >= _MOSTLY_ALIKE)
+    is_sure &= is_outdone & (article_inlinks(graph)[weaker] <= _MOST_LINKS)
     is_sure &= ~(graph.is_root | is_in_a_menu(graph) | is_for_service(graph) | is_an_offer(graph))[
         weaker
     ]

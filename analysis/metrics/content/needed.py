@@ -8,7 +8,7 @@ from crawlgraph.store.links import Mask
 
 _NAMES = (
     r"\b(?:contact\w*|[ck]onta[ck]?t\w*|about(?: us)?$|team$|careers?|jobs|support$|help$|faqs?"
-    r"|privacy|terms|conditions|legal\w*|imprint|cookies$|cookies? (?:notice|settings)"
+    r"|privacy|terms|conditions|legal\w*|imprint|cookies$|cookies? (?:policy|notice|settings)"
     r"|policy$|policies|disclaimer|disclosure|accessibility|copyright|licen[cs]\w*|gdpr|dmca"
     r"|refunds?|returns|shipping|delivery|warranty|complaints|thank you|unsubscribe|sitemap"
     r"|impressum|datenschutz\w*|agb|widerruf\w*|[uü]e?ber uns|versand\w*|barrierefreiheit"
@@ -25,14 +25,18 @@ _OFFERS = {"Product", "ProductGroup", "Offer", "AggregateOffer"}
 
 
 @cached
-def is_for_service(graph: Graph) -> Mask:
-    """Return the mask of the pages for contact, help or the law, by their markup or their names."""
+def is_for_service(graph: Graph, strictly: bool = False) -> Mask:
+    """Return the mask of the pages for contact, help or the law, by their markup or their names.
+
+    `strictly`, a name must begin with such a word, which "Memory-mapped file support" does not.
+    """
+    pattern = f"^(?:{_NAMES})" if strictly else _NAMES
     found = graph.where("structured_data", _TYPES.intersection)
     slugs = _texts(graph.url[graph.pages]).str.replace("^[^/]*//[^/]*", "").str.extract(_SLUG)
     for names in (slugs, _texts(graph.column("h1")[graph.pages])):
         words = names.str.to_lowercase().str.replace_all(r"[\W_]+", " ").str.strip_chars()
         is_short = words.str.count_matches(" ", literal=True) < _LONGEST_NAME
-        found[graph.pages] |= (is_short & words.str.contains(_NAMES)).fill_null(False).to_numpy()
+        found[graph.pages] |= (is_short & words.str.contains(pattern)).fill_null(False).to_numpy()
     return np.asarray(found)
 
 

@@ -12,10 +12,14 @@ import numpy as np
 import pandas as pd
 
 from analysis.metrics.content.headings import differ_in_a_number, headings, phrase_of
-from analysis.metrics.content.words import ArticleWords, cosines, heaviest, tf_idf
+from analysis.metrics.content.words import READ_CHARACTERS, ArticleWords, cosines, heaviest, tf_idf
+from analysis.metrics.roles.own_text import own_text
 from analysis.model.graph import Graph
 
-_ALIKE = 0.25
+_ALIKE = 0.2
+_ALIKE_WITH_ONE_HEADING = 0.12
+_MOST_SYMBOLS = 0.042
+_SYMBOL = re.compile(r"[=(){}\[\]_]")
 _IN_OTHER_WORDS = 0.25
 _SEARCHED_WORDS = 10
 _MOST_HOLDERS = 100
@@ -43,7 +47,7 @@ class TextRivals:
     def __init__(self, graph: Graph, words: ArticleWords):
         self._graph, self._words, self._spelled = graph, words, ["", *words.vocabulary]
         called = headings(graph, words.pages).values()
-        self._is_an_entry = [bool(_IDENTIFIER.search(it.main)) for it in called]
+        self._entries = [it.main if _IDENTIFIER.search(it.main) else None for it in called]
         self._headings = [frozenset(map(_stem, phrase_of(it.main))) for it in called]
         self._namesakes = Counter(self._headings)
         holders = np.bincount(words.counts.indices, minlength=words.counts.shape[1])
@@ -63,15 +67,20 @@ class TextRivals:
         # Pages that mean the same in other words cannot be expected to dwell on the same ones.
         is_reworded = table["meaning"].notna().to_numpy() & (text < _IN_OTHER_WORDS)
         kept = [
-            (reworded or alike >= _ALIKE)
+            (
+                self._may_be_reworded(one, other)
+                if reworded
+                else self._share_a_subject(one, other, alike)
+            )
             and not self._are_of_a_series(one, other)
-            and (reworded or (self._answers(one, other) and self._answers(other, one)))
+            and self._is_prose(one)
+            and self._is_prose(other)
             for (one, other), alike, reworded in zip(ends.tolist(), text, is_reworded, strict=True)
         ]
         return table.assign(text=np.where(is_reworded, np.nan, text))[np.array(kept, bool)]
 
     def _nearest(self) -> pd.DataFrame:
-        """Each page with those that share most of its rare and weighty words."""
+        """Each page with those that share most of its rare and weighty words, or its heading."""
         top = heaviest(self._words.subjects, _SEARCHED_WORDS)
         top.data[np.bincount(top.indices)[top.indices] > _MOST_HOLDERS] = 0
         top.eliminate_zeros()
@@ -79,8 +88,38 @@ class TextRivals:
         table = pd.DataFrame({"one": alike.row, "other": alike.col, "alike": alike.data.round(6)})
         table = table[(alike.row != alike.col) & (alike.data >= _WORTH_A_LOOK)]
         table = table.sort_values(["alike", "other"], ascending=False).groupby("one").head(_NEAREST)
-        ends = np.sort(self._words.pages[table[["one", "other"]].to_numpy(int)])
+        first = {heading: row for row, heading in enumerate(self._headings)}
+        namesakes = [
+            (row, first[it])
+            for row, it in enumerate(self._headings)
+            if row != first[it] and self._namesakes[it] < _SEVERAL
+        ]
+        rows = [*table[["one", "other"]].itertuples(index=False), *namesakes]
+        ends = np.sort(self._words.pages[np.array(rows, int).reshape(-1, 2)])
         return pd.DataFrame(ends, columns=["one", "other"]).drop_duplicates()
+
+    def _may_be_reworded(self, one: int, other: int) -> bool:
+        """Headings that are the same but for one word set their pages against each other."""
+        first, second = self._headings[one], self._headings[other]
+        return not (first & second and len(first - second) == len(second - first) == 1)
+
+    def _share_a_subject(self, one: int, other: int, alike: float) -> bool:
+        """Whether one's heading names all that the other is about, and each text answers both."""
+        first, second = self._headings[one], self._headings[other]
+        if first == second and self._namesakes[first] < _SEVERAL:
+            return alike >= _ALIKE_WITH_ONE_HEADING
+        return (
+            alike >= _ALIKE
+            and bool(first & second)
+            and (set(self._about(one)) <= second or set(self._about(other)) <= first)
+            and self._answers(one, other)
+            and self._answers(other, one)
+        )
+
+    def _is_prose(self, page: int) -> bool:
+        """An index or a listing of source code answers no search that an article does."""
+        text = own_text(self._graph, self._words.pages[page])[:READ_CHARACTERS]
+        return len(_SYMBOL.findall(text)) <= _MOST_SYMBOLS * len(text)
 
     def _are_of_a_series(self, one: int, other: int) -> bool:
         """Whether they are two entries of a reference, or differ in a number or each in a word.
@@ -89,7 +128,7 @@ class TextRivals:
         """
         first, second = self._headings[one], self._headings[other]
         apart = first ^ second
-        if apart and self._is_an_entry[one] and self._is_an_entry[other]:
+        if None not in (names := {self._entries[one], self._entries[other]}) and len(names) > 1:
             return True
         if differ_in_a_number(self._graph, *self._words.pages[[one, other]]):
             return True
@@ -100,17 +139,19 @@ class TextRivals:
             for page in (one, other)
         )
 
-    def _answers(self, page: int, asked: int) -> bool:
-        """Whether a page is headed by a word that the asked one is about, and dwells on all."""
-        (length, counts), (own_length, own) = self._stems_of(page), self._stems_of(asked)
-        heading = self._headings[asked]
+    def _about(self, page: int) -> list[str]:
+        """The words of its heading on which a page dwells, and else its commonest."""
+        heading, own = self._headings[page], self._stems_of(page)[1]
         about = [it for it in heading if own.get(it, 0) >= _DWELLS]
-        if self._headings[page].isdisjoint(about or heading):
-            return False
         if not about or self._namesakes[heading] >= _SEVERAL:  # such as "Introduction"
             about += sorted(own, key=own.__getitem__)[-_TOP_WORDS:]
+        return about
+
+    def _answers(self, page: int, asked: int) -> bool:
+        """Whether a page uses each word that the asked one is about, and not much more rarely."""
+        (length, counts), (own_length, own) = self._stems_of(page), self._stems_of(asked)
         scale = _AS_OFTEN * length / own_length
-        return all(counts.get(it, 0) >= scale * own[it] for it in about)
+        return all(counts.get(it, 0) >= scale * own[it] for it in self._about(asked))
 
     def _count_stems(self, page: int) -> tuple[float, dict[str, float]]:
         """A page's length, and how often it has each stem that most pages lack."""

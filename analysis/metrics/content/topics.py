@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from analysis.metrics.content.headings import headings, phrase_of
 from analysis.metrics.content.meaning import meanings
+from analysis.metrics.content.needed import is_for_service
 from analysis.metrics.content.words import compared_words, counted, heaviest, rows_of
 from analysis.metrics.locales import locale_folder
 from analysis.model.graph import NONE, Floats, Graph, cached, numbers
@@ -116,5 +117,6 @@ def _unit(vectors: Floats) -> Floats:
 
 
 def is_off_topic(graph: Graph) -> Mask:
-    """Return the mask of the pages that are far from every topic in meaning."""
-    return topic_fit(graph) < _FAR_IN_MEANING
+    """Return the mask of the pages that are far from every topic in meaning, and need not be."""
+    is_far = topic_fit(graph) < _FAR_IN_MEANING
+    return is_far & ~is_for_service(graph, strictly=True) if is_far.any() else is_far

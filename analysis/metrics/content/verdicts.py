@@ -9,12 +9,14 @@ import numpy as np
 from analysis.metrics.content.articles import article_inlinks
 from analysis.metrics.content.audience import (
     FEW_IMPRESSIONS,
+    FIRST_PAGE,
     is_within_reach,
     known_count,
 )
 from analysis.metrics.content.dates import dates
 from analysis.metrics.content.merges import contests, needless_copy_of
 from analysis.metrics.content.needed import is_an_offer, is_for_service
+from analysis.metrics.content.topics import topics
 from analysis.metrics.coverage import is_certain
 from analysis.metrics.indexability import indexable
 from analysis.metrics.named_canonicals import canonical_step
@@ -23,7 +25,7 @@ from analysis.metrics.roles.assign import has_role
 from analysis.metrics.roles.own_text import THIN_WORDS, own_words
 from analysis.metrics.searches import search_positions
 from analysis.metrics.similarity.translations import untranslated_from
-from analysis.metrics.traffic import all_visits, credited_traffic, visit_measure
+from analysis.metrics.traffic import all_visits, credited_traffic, visit_measure, visits
 from analysis.metrics.wanted import is_in_a_menu
 from analysis.model.graph import NONE, Graph, Objects, cached, numbers
 from analysis.model.roles import Role
@@ -36,10 +38,12 @@ _OLD_DAYS = 365
 _ENOUGH_VISITS = 100
 """In a file with fewer, that a page has none is chance."""
 _WORTH_REWRITING = 300
-_MANY_IMPRESSIONS = 200
-_POOR_CLICK_RATE = 0.01
-_GOOD_POSITION = 5
-_FAR_DOWN = 20
+_WORTH_FOLDING = 100
+_MANY_IMPRESSIONS = 100
+_NEXT_TO_NEVER = 5
+_CLICK_RATE_AT_THE_TOP = 0.2
+"""Divided by its position, this is a modest click rate for any result on the first page."""
+_FAR_FEWER = 0.2
 _EARNS_ITS_PLACE = 10
 
 
@@ -75,11 +79,11 @@ def verdicts(graph: Graph) -> Verdicts:
 
 def _rules(graph: Graph) -> Iterator[Rule]:
     yield from _for_copies_and_hidden_pages(graph)
-    visits = known_count(graph, visit_measure(graph) or "")
+    count = known_count(graph, visit_measure(graph) or "")
     shown, position = known_count(graph, "impressions"), search_positions(graph)
-    is_shown, is_popular = shown >= FEW_IMPRESSIONS, visits >= _EARNS_ITS_PLACE
-    is_thin, when = own_words(graph) < THIN_WORDS, dates(graph)
-    is_new = (when.age < _NEW_DAYS) & ~np.isnat(when.published)
+    is_popular, when = count >= _EARNS_ITS_PLACE, dates(graph)
+    is_unlinked = (orphan_kinds(graph).orphan | orphan_kinds(graph).unreachable) & is_certain(graph)
+    expected = shown * _CLICK_RATE_AT_THE_TOP / position
     yield Rule(
         Verdict.MERGE,
         "It competes with a stronger page on its subject. Add to that what it lacks, and redirect.",
@@ -87,27 +91,31 @@ def _rules(graph: Graph) -> Iterator[Rule]:
     )
     yield Rule(
         Verdict.LINK,
-        "It is just off the first page of results, and few pages link to it. See suggestions.csv.",
+        "It is just off the first page of results, and few articles link to it. Add links from "
+        "those on its topic.",
         is_within_reach(graph),
     )
-    is_cut_off = (orphan_kinds(graph).orphan | orphan_kinds(graph).unreachable) & is_certain(graph)
     yield Rule(
         Verdict.LINK,
         "Searchers find it, though no path of links leads to it. Link to it from related pages.",
-        is_cut_off & (is_shown | (visits > 0)),
+        is_unlinked & ((shown >= FEW_IMPRESSIONS) | (count > 0)),
     )
     yield Rule(
         Verdict.KEEP,
         "The site needs it: it is for contact, help or the law.",
-        is_for_service(graph) & np.isnat(when.published),
+        is_for_service(graph, strictly=True) & np.isnat(when.published),
     )
-    yield Rule(Verdict.KEEP, "It is under six months old, too new to judge.", is_new & ~is_popular)
+    yield Rule(
+        Verdict.KEEP,
+        "It is under six months old, too new to judge.",
+        (when.age < _NEW_DAYS) & ~np.isnat(when.published) & ~is_popular,
+    )
     yield Rule(
         Verdict.IMPROVE,
-        "It is high in the results but seldom clicked. Rewrite its title and description.",
-        (shown >= _MANY_IMPRESSIONS)
-        & (position <= _GOOD_POSITION)
-        & (known_count(graph, "clicks") < _POOR_CLICK_RATE * shown),
+        "It gets far fewer clicks than its position brings. Rewrite its title and description.",
+        (position <= FIRST_PAGE)
+        & (expected >= _EARNS_ITS_PLACE)
+        & (known_count(graph, "clicks") < _FAR_FEWER * expected),
     )
     yield Rule(Verdict.KEEP, "It draws visitors.", is_popular)
     yield Rule(
@@ -117,32 +125,29 @@ def _rules(graph: Graph) -> Iterator[Rule]:
     )
     yield Rule(
         Verdict.IMPROVE,
-        "People search for its subject, but it is far down the results. Answer them more fully.",
-        is_shown & (position > _FAR_DOWN),
+        "People search for its subject, but it is not on the first page of results. See what the "
+        "pages above it offer.",
+        (shown >= _MANY_IMPRESSIONS) & (position > FIRST_PAGE),
     )
     yield Rule(Verdict.KEEP, "It draws a few visitors.", _has_any_visit(graph))
-    yield Rule(
-        Verdict.IMPROVE,
-        "It is shown in results, and nobody clicks. Match its title and text to those searches.",
-        is_shown & (visits == 0),
-    )
+    yield Rule(Verdict.KEEP, "It is shown in search results now and then.", shown >= _NEXT_TO_NEVER)
     yield Rule(
         Verdict.KEEP,
         "The site shows that it wants it: many pages link to it from a menu, footer or sidebar.",
         graph.is_root | is_in_a_menu(graph),
     )
-    yield from _for_unvisited_pages(graph, (visits == 0) & (all_visits(graph) >= _ENOUGH_VISITS))
+    yield from _for_unvisited_pages(graph, (count == 0) & (all_visits(graph) >= _ENOUGH_VISITS))
     yield Rule(
         Verdict.LINK,
         "No path of links leads to it. Link to it from related pages, unless it is obsolete.",
-        is_cut_off,
+        is_unlinked,
     )
     yield Rule(
         Verdict.IMPROVE,
         f"It has under {THIN_WORDS} words of its own. Write more, if it is meant to be found.",
-        is_thin,
+        own_words(graph) < THIN_WORDS,
     )
-    yield Rule(Verdict.UNKNOWN, "The traffic files hold too few visits to judge it.", visits == 0)
+    yield Rule(Verdict.UNKNOWN, "The traffic files hold too few visits to judge it.", count == 0)
     lack = "The traffic files do not cover it: they may be cut off, or filtered."
     if not visit_measure(graph):
         lack = "Nothing says whether it has visitors. Give --traffic an export of Search Console."
@@ -180,26 +185,31 @@ def _for_unvisited_pages(graph: Graph, is_unvisited: Mask) -> Iterator[Rule]:
     """Pruning cannot be taken back, so all that speaks for a page comes before it."""
     if not is_unvisited.any():
         return
-    when = dates(graph)
-    cited = article_inlinks(graph) > 0
+    when, sides, words = dates(graph), contests(graph), own_words(graph)
+    is_an_heir = np.isin(np.arange(graph.count), [needless_copy_of(graph), sides.merges_into])
+    topic = topics(graph).number
+    of_topic = np.bincount(topic + 1, visits(graph))[topic + 1] * (topic != NONE)
+    is_a_part = topics(graph).is_typical | (words >= _WORTH_FOLDING)
     for verdict, reason, holds in (
-        (Verdict.KEEP, "but its name says that the site needs it.", is_for_service(graph)),
+        (Verdict.KEEP, "but its name suggests that the site needs it.", is_for_service(graph)),
+        (Verdict.KEEP, "but it is an offer, which customers browse to.", is_an_offer(graph)),
+        (Verdict.KEEP, "but it is new, or newly changed.", when.unchanged_for < _OLD_DAYS),
         (
-            Verdict.KEEP,
-            "but it is an offer, which customers reach by browsing.",
-            is_an_offer(graph),
+            Verdict.IMPROVE,
+            "though it has much to say. See that it is indexed, and aim it at what people search.",
+            words >= _WORTH_REWRITING,
         ),
-        (Verdict.KEEP, "but other articles send their readers to it.", cited),
-        (Verdict.UNKNOWN, "but it has no date, and may be new.", np.isnan(when.age)),
+        (Verdict.KEEP, "but other articles send their readers to it.", article_inlinks(graph) > 0),
+        (Verdict.IMPROVE, "but another page is to be merged into it.", is_an_heir),
         (
-            Verdict.KEEP,
-            "but it was written or changed within a year.",
-            when.unchanged_for < _OLD_DAYS,
+            Verdict.UNKNOWN,
+            "but without a date it cannot be told from a new page.",
+            np.isnan(when.age),
         ),
         (
             Verdict.IMPROVE,
-            "but it has much to say. Aim its title and text at what people search for.",
-            own_words(graph) >= _WORTH_REWRITING,
+            "though its topic has visitors. Expand it, or fold it into a fuller page on that.",
+            (is_a_part & (of_topic >= _EARNS_ITS_PLACE)) | (sides.loses_to != NONE),
         ),
         (Verdict.UNKNOWN, "but unread pages may link to it. Finish the crawl.", ~is_certain(graph)),
         (

@@ -87,6 +87,7 @@ def article_words(graph: Graph, locale: int, of_all: bool) -> ArticleWords | Non
     holders = np.bincount(counts.indices, minlength=counts.shape[1])
     # A word that stands on one page alone relates it to no other.
     rarity = np.log((len(pages) + 1) / np.maximum(holders, 1)) * (holders > 1)
+    rarity[vocabulary[""]] = 0
     return ArticleWords(pages, vocabulary, batches, counts, tf_idf(counts, rarity, _TOP_WORDS))
 
 

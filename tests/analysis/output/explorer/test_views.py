@@ -217,3 +217,14 @@ def test_a_file_shows_the_ticket_that_mends_it(tmp_path, crawl):
         )
     assert "gone.png" in gone.texts(".lines a[href^='./ticket?']")[0]
     assert (fine.status, fine.texts(".lines a[href^='./ticket?']")) == (200, [])
+
+
+def test_each_verdict_and_topic_leads_to_its_pages(explorer, get, folder):
+    content = csv(folder, "content")
+    for bar in get("content").html.css(".bars li"):
+        rows = explorer.get(bar.css("a::attr(href)").get()).rows
+        assert {it["Verdict"] for it in rows} == {(name := bar.css("a::text").get().lower())}
+        assert int(bar.css("b::text").get()) == (content["verdict"] == name).sum()
+    topics = get("content", tab="topics")
+    rows = explorer.get(topics.html.css(".row-actions a::attr(href)").get()).rows
+    assert len(rows) == int(topics.rows[0]["Pages"]) == csv(folder, "topics")["pages"][0]
