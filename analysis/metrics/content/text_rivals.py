@@ -122,7 +122,7 @@ class TextRivals:
         return len(_SYMBOL.findall(text)) <= _MOST_SYMBOLS * len(text)
 
     def _are_of_a_series(self, one: int, other: int) -> bool:
-        """Whether they are two entries of a reference, or differ in a number or each in a word.
+        """Whether they are in sequence, are two entries, or differ in a number or each in a word.
 
         A word that its own page does not dwell on, such as "guide", makes no difference.
         """
@@ -130,7 +130,8 @@ class TextRivals:
         apart = first ^ second
         if None not in (names := {self._entries[one], self._entries[other]}) and len(names) > 1:
             return True
-        if differ_in_a_number(self._graph, *self._words.pages[[one, other]]):
+        pages = self._words.pages[[one, other]]
+        if any(self._graph.next[pages] == pages[::-1]) or differ_in_a_number(self._graph, *pages):
             return True
         return 2 * len(first & second) >= min(len(first), len(second)) and all(
             any(

@@ -80,11 +80,13 @@ def test_a_page_far_from_every_topic_is_marked(crawl):
             text=f"This is all that you need to know of it: {words}, and it is easy to do.",
         )
 
-    bikes = "to ride a bicycle, oil the chain, pump the tyres and adjust the brakes and the gears of the bike"
-    routes = {
-        f"/{it}": post(f"Bike care: {it}", f"{it}, {bikes}")
-        for it in ("pedals", "saddles", "spokes", "lights")
+    about = {
+        "pedals": "grease the pedals of your bike before a ride, as you do the chain",
+        "saddles": "a bike saddle at the right height makes a long ride easy on the knees",
+        "spokes": "loose spokes make the wheel of a bike wobble as you ride",
+        "lights": "fit lights to the bike frame if you ride on roads at night",
     }
+    routes = {f"/{it}": post(f"Bike care: {it}", about[it]) for it in about}
     routes["/cake"] = post(
         "Lemon cake",
         "whisk the eggs with sugar, fold in flour and lemon zest, and bake for an hour",

@@ -79,7 +79,7 @@ def test_each_article_gets_the_verdict_that_its_facts_call_for(blog, tmp_path):
         by_verdict.setdefault(row["verdict"], set()).add(url)
     assert by_verdict == {
         "link": {"/second-page", "/orphan"},
-        "improve": {"/dull-title", "/far-down", "/long"},
+        "improve": {"/dull-title", "/far-down", "/long", "/original"},
         "merge": {"/original-2"},
         "prune": {"/forgotten", "/listed-with-none", "/has-a-lastmod"},
         "keep": {
@@ -94,7 +94,7 @@ def test_each_article_gets_the_verdict_that_its_facts_call_for(blog, tmp_path):
             "/kontakt",
             "/terms-of-use",
         },
-        "unknown": {"/undated", "/hidden", "/guide/a", "/original", "/notes-1", "/notes-2"},
+        "unknown": {"/undated", "/hidden", "/guide/a", "/notes-1", "/notes-2"},
     }
     assert rows["/original-2"]["merge_into"] == "/original"
     assert (rows["/updated"]["published"], rows["/updated"]["modified"]) == (OLD, LAST_MONTH)
