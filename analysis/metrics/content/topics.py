@@ -21,6 +21,8 @@ _GROUPED_PAGES = 1_200
 _NEIGHBOURS = 5
 _ALIKE = 0.08
 _RESOLUTION = 1.5
+_MANY_PAGES = 100
+"""With fewer, that resolution would split a single topic into single pages."""
 _FEWEST_PAGES = 3
 _WORDS_OF_A_NAME = 3
 _WORDS_CONSIDERED = 40
@@ -68,7 +70,8 @@ def _groups(vectors: csr_array) -> list[Ints]:
     for row, others in enumerate(nearest.tolist()):
         links = ((row, it, float(alike[row, it])) for it in others if alike[row, it] >= _ALIKE)
         network.add_weighted_edges_from(links)
-    communities = nx.community.louvain_communities(network, resolution=_RESOLUTION, seed=0)
+    resolution = _RESOLUTION if len(network) >= _MANY_PAGES else 1
+    communities = nx.community.louvain_communities(network, resolution=resolution, seed=0)
     groups = [grouped[sorted(it)] for it in communities if len(it) >= _FEWEST_PAGES]
     rest = np.setdiff1d(np.arange(vectors.shape[0]), grouped)
     if groups and len(rest):
