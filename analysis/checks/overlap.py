@@ -8,14 +8,11 @@ import pandas as pd
 from analysis.metrics.content.articles import articles
 from analysis.metrics.content.merges import contests, needless_copy_of
 from analysis.metrics.content.rivals import rivals
-from analysis.metrics.indexability import indexable
-from analysis.metrics.roles.assign import has_role
 from analysis.metrics.similarity.texts import texts
 from analysis.metrics.traffic import credited_traffic
 from analysis.model.columns import nullable_int
 from analysis.model.graph import Graph, look_up, numbers
 from analysis.model.issues import TEXT, Report
-from analysis.model.roles import Role
 
 REPORT = Report("overlap", 56, needs=TEXT, about=("url", "other"))
 
@@ -65,8 +62,7 @@ def _evidence(pair: Any) -> str:
 
 def _copies(graph: Graph) -> pd.DataFrame:
     original = needless_copy_of(graph)
-    is_content = indexable(graph) & has_role(graph, Role.CONTENT) & (graph.word_count > 0)
-    pages = numbers(is_content & look_up(articles(graph), original, False))
+    pages = numbers((graph.word_count > 0) & look_up(articles(graph), original, False))
     number = texts(graph).number
     alike = texts(graph).estimates(number[pages], number[original[pages]])
     columns = {"page": pages, "rival": original[pages], "similarity": alike}

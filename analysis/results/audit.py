@@ -11,6 +11,7 @@ import pandas as pd
 from analysis.fixes.fix import Fix
 from analysis.fixes.tables import fix_table, fix_urls, ranked_fixes
 from analysis.metrics.content.embedder import embedder
+from analysis.metrics.content.words import article_words
 from analysis.metrics.reach import page_links
 from analysis.metrics.redirects import final_targets
 from analysis.metrics.roles.assign import applies_to
@@ -193,7 +194,7 @@ class Audit:
         for name in names:
             if name not in _WIDEST:
                 getattr(self, name)
-        forget(self.graph, minhashes, page_links, final_targets)
+        forget(self.graph, article_words, minhashes, page_links, final_targets)
         return {name: getattr(self, name) for name in names}
 
     def reports(self) -> Reports:

@@ -18,6 +18,7 @@ FIRST_PAGE = 10
 _SECOND_PAGE = 20
 FEW_IMPRESSIONS = 20
 """Fewer than this prove no demand."""
+_WORTH_A_LINK = 50
 _FEW_LINKS = 3
 _SHARE_OF_IMPRESSIONS = 1 / 3
 
@@ -66,8 +67,8 @@ def is_within_reach(graph: Graph) -> Mask:
     shown, queries = np.nan_to_num(known_count(graph, "impressions")), page_queries(graph)
     near = queries[_is_just_off(queries["position"].to_numpy())]
     shown_near = np.bincount(near["page"], near["impressions"], graph.count)
-    is_near = _is_just_off(search_positions(graph)) & (shown >= FEW_IMPRESSIONS)
-    is_near |= shown_near >= np.maximum(_SHARE_OF_IMPRESSIONS * shown, FEW_IMPRESSIONS)
+    is_near = _is_just_off(search_positions(graph)) & (shown >= _WORTH_A_LINK)
+    is_near |= shown_near >= np.maximum(_SHARE_OF_IMPRESSIONS * shown, _WORTH_A_LINK)
     has_few_links = (article_inlinks(graph) <= _FEW_LINKS) & ~is_in_a_menu(graph) & ~graph.is_root
     return np.asarray(articles(graph) & is_near & has_few_links)
 

@@ -8,11 +8,16 @@ from analysis.metrics.content.articles import article_inlinks, articles_by_worth
 from analysis.metrics.content.headings import differ_in_a_number
 from analysis.metrics.content.needed import is_an_offer, is_for_service
 from analysis.metrics.content.rivals import rivals
+from analysis.metrics.indexability import indexable
+from analysis.metrics.roles.assign import has_role
 from analysis.metrics.traffic import visits
 from analysis.metrics.wanted import is_in_a_menu
 from analysis.model.graph import NONE, Graph, cached, numbers
+from analysis.model.roles import Role
 from crawlgraph.store.links import Ints, Mask
 
+_ALIKE_IN_TEXT = 0.4
+_ALIKE_IN_MEANING = 0.65
 _MOSTLY_ALIKE = 0.6
 _MUCH_WEAKER = 0.5
 _MOST_LINKS = 2
@@ -32,8 +37,11 @@ class Contests:
 
 @cached
 def needless_copy_of(graph: Graph) -> Ints:
-    """Return the original of each copy, or NONE. The notes of two releases are both needed."""
-    original = copy_of(graph).copy()
+    """Return the original of each indexable content page that is a copy, and else NONE.
+
+    The notes of two releases are both needed, however alike they are.
+    """
+    original = np.where(indexable(graph) & has_role(graph, Role.CONTENT), copy_of(graph), NONE)
     copies = numbers((original != NONE) & (graph.title != graph.title[original]))
     original[[it for it in copies.tolist() if differ_in_a_number(graph, it, original[it])]] = NONE
     return original
@@ -44,16 +52,17 @@ def contests(graph: Graph) -> Contests:
     """Return who wins each pair of rivals, by visits and then by rank.
 
     A merge cannot be taken back. So the pages must split their searches and be alike too, or be
-    very alike in words. The weaker must have under half the other's visits, and few links.
+    very alike under one title. The weaker must have few links, and under half the other's visits.
     """
     pairs, place = rivals(graph), np.zeros(graph.count, np.int32)
     place[articles_by_worth(graph)] = np.arange(len(articles_by_worth(graph)))
     one, other = (pairs[it].to_numpy(np.int32) for it in ("one", "other"))
     stronger = np.where(place[one] < place[other], one, other)
     weaker = one + other - stronger
-    is_alike = pairs[["text", "meaning"]].notna().any(axis=1)
+    is_alike = (pairs["text"] >= _ALIKE_IN_TEXT) | (pairs["meaning"] >= _ALIKE_IN_MEANING)
+    is_a_namesake = (graph.title[one] == graph.title[other]) & (pairs["text"] >= _MOSTLY_ALIKE)
     is_outdone = visits(graph)[weaker] < _MUCH_WEAKER * visits(graph)[stronger]
-    is_sure = (pairs["queries"].notna() & is_alike) | (pairs["text"] >= _MOSTLY_ALIKE)
+    is_sure = (pairs["queries"].notna() & is_alike) | is_a_namesake
     is_sure &= is_outdone & (article_inlinks(graph)[weaker] <= _MOST_LINKS)
     is_sure &= ~(graph.is_root | is_in_a_menu(graph) | is_for_service(graph) | is_an_offer(graph))[
         weaker

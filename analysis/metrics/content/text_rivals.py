@@ -13,7 +13,7 @@ import pandas as pd
 
 from analysis.metrics.content.headings import differ_in_a_number, headings, phrase_of
 from analysis.metrics.content.words import READ_CHARACTERS, ArticleWords, cosines, heaviest, tf_idf
-from analysis.metrics.roles.own_text import own_text
+from analysis.metrics.roles.own_text import THIN_WORDS, own_text, own_words
 from analysis.model.graph import Graph
 
 _ALIKE = 0.2
@@ -117,8 +117,10 @@ class TextRivals:
         )
 
     def _is_prose(self, page: int) -> bool:
-        """An index or a listing of source code answers no search that an article does."""
-        text = own_text(self._graph, self._words.pages[page])[:READ_CHARACTERS]
+        """A stub, an index or a listing of source code answers no search that an article does."""
+        if own_words(self._graph)[number := self._words.pages[page]] < THIN_WORDS:
+            return False
+        text = own_text(self._graph, number)[:READ_CHARACTERS]
         return len(_SYMBOL.findall(text)) <= _MOST_SYMBOLS * len(text)
 
     def _are_of_a_series(self, one: int, other: int) -> bool:

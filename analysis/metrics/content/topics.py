@@ -65,13 +65,15 @@ def _groups(vectors: csr_array) -> list[Ints]:
     grouped = np.arange(0, vectors.shape[0], vectors.shape[0] // _GROUPED_PAGES + 1)
     alike = (vectors[grouped] @ vectors[grouped].T).toarray().round(6)
     np.fill_diagonal(alike, 0)
-    nearest = np.argsort(-alike, kind="stable")[:, :_NEIGHBOURS]
+    nearest = np.argpartition(-alike, min(_NEIGHBOURS, len(alike) - 1))[:, :_NEIGHBOURS]
     network: nx.Graph[int] = nx.Graph()
     for row, others in enumerate(nearest.tolist()):
         links = ((row, it, float(alike[row, it])) for it in others if alike[row, it] >= _ALIKE)
         network.add_weighted_edges_from(links)
     resolution = _RESOLUTION if len(network) >= _MANY_PAGES else 1
-    communities = nx.community.louvain_communities(network, resolution=resolution, seed=0)
+    communities = nx.community.louvain_communities(
+        network, resolution=resolution, threshold=1e-3, seed=0
+    )
     groups = [grouped[sorted(it)] for it in communities if len(it) >= _FEWEST_PAGES]
     rest = np.setdiff1d(np.arange(vectors.shape[0]), grouped)
     if groups and len(rest):

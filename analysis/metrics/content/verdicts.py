@@ -40,10 +40,13 @@ _ENOUGH_VISITS = 100
 _WORTH_REWRITING = 300
 _WORTH_FOLDING = 100
 _MANY_IMPRESSIONS = 100
+_VERY_MANY_IMPRESSIONS = 1_000
 _NEXT_TO_NEVER = 5
 _CLICK_RATE_AT_THE_TOP = 0.2
 """Divided by its position, this is a modest click rate for any result on the first page."""
 _FAR_FEWER = 0.2
+_NO_CHANCE = 4
+"""Where so many clicks are expected, getting none is no accident."""
 _EARNS_ITS_PLACE = 10
 
 
@@ -114,8 +117,16 @@ def _rules(graph: Graph) -> Iterator[Rule]:
         Verdict.IMPROVE,
         "It gets far fewer clicks than its position brings. Rewrite its title and description.",
         (position <= FIRST_PAGE)
-        & (expected >= _EARNS_ITS_PLACE)
+        & (expected >= _NO_CHANCE)
         & (known_count(graph, "clicks") < _FAR_FEWER * expected),
+    )
+    is_wanted = shown >= np.where(is_popular, _VERY_MANY_IMPRESSIONS, _MANY_IMPRESSIONS)
+    is_wanted |= (count == 0) & (shown > 0) & (own_words(graph) >= _WORTH_REWRITING)
+    yield Rule(
+        Verdict.IMPROVE,
+        "People search for its subject, but it is not on the first page of results. See what the "
+        "pages above it offer.",
+        is_wanted & (position > FIRST_PAGE),
     )
     yield Rule(Verdict.KEEP, "It draws visitors.", is_popular)
     yield Rule(
@@ -123,14 +134,12 @@ def _rules(graph: Graph) -> Iterator[Rule]:
         "A stronger page is shown for its searches. Give it an angle of its own, or merge them.",
         contests(graph).splits_searches,
     )
-    yield Rule(
-        Verdict.IMPROVE,
-        "People search for its subject, but it is not on the first page of results. See what the "
-        "pages above it offer.",
-        (shown >= _MANY_IMPRESSIONS) & (position > FIRST_PAGE),
-    )
     yield Rule(Verdict.KEEP, "It draws a few visitors.", _has_any_visit(graph))
-    yield Rule(Verdict.KEEP, "It is shown in search results now and then.", shown >= _NEXT_TO_NEVER)
+    yield Rule(
+        Verdict.KEEP,
+        "It is shown in results, though too seldom to expect a click.",
+        shown >= _NEXT_TO_NEVER,
+    )
     yield Rule(
         Verdict.KEEP,
         "The site shows that it wants it: many pages link to it from a menu, footer or sidebar.",
@@ -200,7 +209,11 @@ def _for_unvisited_pages(graph: Graph, is_unvisited: Mask) -> Iterator[Rule]:
             words >= _WORTH_REWRITING,
         ),
         (Verdict.KEEP, "but other articles send their readers to it.", article_inlinks(graph) > 0),
-        (Verdict.IMPROVE, "but another page is to be merged into it.", is_an_heir),
+        (
+            Verdict.IMPROVE,
+            "and another page is to be merged into it. Give it the best of both texts.",
+            is_an_heir,
+        ),
         (
             Verdict.UNKNOWN,
             "but without a date it cannot be told from a new page.",

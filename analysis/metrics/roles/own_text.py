@@ -21,6 +21,8 @@ from crawlgraph.store.links import Ints
 
 THIN_WORDS = 50
 """A page with fewer words of its own gives a search engine little to go on."""
+_LONGEST_NAME = 60
+"""In words. A longer line is a paragraph that merely begins with a link."""
 _COLUMNS = {"page": pl.Int32, "line": pl.Int32, "key": pl.UInt64, "weight": pl.UInt32}
 
 
@@ -150,7 +152,9 @@ class _Names:
         named = named.unique(["page", "key"], keep="first", maintain_order=True)
         page_of_line, under = pl.col("page"), pl.col("under")
         is_first = page_of_line != page_of_line.shift(fill_value=NONE)
-        return lines.join(named, ["page", "key"], "left", maintain_order="left").with_columns(
+        lines = lines.join(named, ["page", "key"], "left", maintain_order="left")
+        lines = lines.with_columns(under=pl.when(pl.col("weight") <= _LONGEST_NAME).then(under))
+        return lines.with_columns(
             is_name=(under != page_of_line).fill_null(False),
             under=under.fill_null(pl.when(is_first).then(page_of_line)).forward_fill(),
         )

@@ -5,6 +5,7 @@ import pytest
 from tests.analysis.advice import sites
 from tests.analysis.advice.reading import Advice
 from tests.analysis.advice.writing import paragraphs, sentences
+from tests.rig.sites import a, page, prose
 
 
 def words_in(lines):
@@ -54,3 +55,9 @@ def test_a_products_own_text_leaves_out_the_delivery_notice_and_the_recommendati
 def test_no_page_owns_more_words_than_it_has(blog, shop):
     rows = [*blog.pages.values(), *shop.pages.values()]
     assert [it["url"] for it in rows if not 0 <= it["own_words"] <= it["word_count"]] == []
+
+
+def test_a_paragraph_that_begins_with_a_long_link_is_the_pages_own(crawl):
+    link = a("/other", "Restrictions for Receiving and Sending")
+    site = crawl({"/": page(text=f"{link} {prose(1, 100)}"), "/other": page()})
+    assert site.column("pages", "own_words")["/"] >= 100
