@@ -31,8 +31,8 @@ lint: .venv/dev-installed
 
 wheels: .venv/dev-installed  ## Check that Windows and Apple silicon need no compiler
 	for system in x86_64-pc-windows-msvc aarch64-apple-darwin; do \
-	  $(BIN)/uv pip compile --quiet --only-binary :all: --python-platform $$system --python-version 3.12 \
-	    --all-extras --constraints requirements.txt pyproject.toml >/dev/null || exit; done
+	  MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile --quiet --only-binary :all: --python-platform $$system \
+	    --python-version 3.12 --all-extras --constraints requirements.txt pyproject.toml >/dev/null || exit; done
 
 bench: .venv/dev-installed .venv-advertools/installed  ## See docs/performance.md
 	$(BIN)/python -m benchmarks.peers_compared .venv-advertools

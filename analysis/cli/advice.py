@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import analysis
-from analysis.cli.flags import FOR_REPORTS_ONLY, PATH, SEMANTIC, flags
+from analysis.cli.flags import FOR_REPORTS_ONLY, PATH, flags
 from analysis.cli.group import main
 from analysis.model.options import AnalysisOptions
 from crawlgraph.store.folder import reports_of
@@ -35,7 +35,7 @@ def simulate(file: Path, plan: Path, out: Path | None, **given: object) -> None:
 @main.command()
 @click.argument("file", type=PATH)
 @click.argument("url")
-@flags(AnalysisOptions, *SEMANTIC, "fragility", "fail_on", "suggest", "xlsx", "only", "segment")
+@flags(AnalysisOptions, "fragility", "fail_on", "suggest", "xlsx", "only", "segment")
 def explain(file: Path, url: str, **given: object) -> None:
     """Say all that is known of one URL or path, and what to do.
 

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from analysis.metrics.content.headings import differ_in_a_number, headings, phrase_of
+from analysis.metrics.content.headings import differ_in_a_number, phrase_of
 from analysis.metrics.content.words import READ_CHARACTERS, ArticleWords, cosines, heaviest, tf_idf
 from analysis.metrics.roles.own_text import THIN_WORDS, own_text, own_words
 from analysis.model.graph import Graph
@@ -46,9 +46,8 @@ class TextRivals:
 
     def __init__(self, graph: Graph, words: ArticleWords):
         self._graph, self._words, self._spelled = graph, words, ["", *words.vocabulary]
-        called = headings(graph, words.pages).values()
-        self._entries = [it.main if _IDENTIFIER.search(it.main) else None for it in called]
-        self._headings = [frozenset(map(_stem, phrase_of(it.main))) for it in called]
+        self._entries = [it if _IDENTIFIER.search(it) else None for it in words.headings]
+        self._headings = [frozenset(map(_stem, phrase_of(it))) for it in words.headings]
         self._namesakes = Counter(self._headings)
         holders = np.bincount(words.counts.indices, minlength=words.counts.shape[1])
         self._rarity = np.log((len(words.pages) + 1) / np.maximum(holders, 1))
@@ -66,17 +65,7 @@ class TextRivals:
         text = cosines(vectors, *places.reshape(-1, 2).T)
         # Pages that mean the same in other words cannot be expected to dwell on the same ones.
         is_reworded = table["meaning"].notna().to_numpy() & (text < _IN_OTHER_WORDS)
-        kept = [
-            (
-                self._may_be_reworded(one, other)
-                if reworded
-                else self._share_a_subject(one, other, alike)
-            )
-            and not self._are_of_a_series(one, other)
-            and self._is_prose(one)
-            and self._is_prose(other)
-            for (one, other), alike, reworded in zip(ends.tolist(), text, is_reworded, strict=True)
-        ]
+        kept = list(map(self._compete, *ends.T.tolist(), text.tolist(), is_reworded.tolist()))
         return table.assign(text=np.where(is_reworded, np.nan, text))[np.array(kept, bool)]
 
     def _nearest(self) -> pd.DataFrame:
@@ -97,6 +86,19 @@ class TextRivals:
         rows = [*table[["one", "other"]].itertuples(index=False), *namesakes]
         ends = np.sort(self._words.pages[np.array(rows, int).reshape(-1, 2)])
         return pd.DataFrame(ends, columns=["one", "other"]).drop_duplicates()
+
+    def _compete(self, one: int, other: int, alike: float, is_reworded: bool) -> bool:
+        if None not in (entries := {self._entries[one], self._entries[other]}) and len(entries) > 1:
+            return False  # Each is searched for by its own name.
+        if is_reworded:
+            are_on_one_subject = self._may_be_reworded(one, other)
+        else:
+            are_on_one_subject = self._share_a_subject(one, other, alike)
+        return (
+            are_on_one_subject
+            and not self._are_of_a_series(one, other)
+            and all(map(self._is_prose, (one, other)))
+        )
 
     def _may_be_reworded(self, one: int, other: int) -> bool:
         """Headings that are the same but for one word set their pages against each other."""
@@ -124,14 +126,12 @@ class TextRivals:
         return len(_SYMBOL.findall(text)) <= _MOST_SYMBOLS * len(text)
 
     def _are_of_a_series(self, one: int, other: int) -> bool:
-        """Whether they are in sequence, are two entries, or differ in a number or each in a word.
+        """Whether they are in sequence, or their headings differ in a number or each in a word.
 
         A word that its own page does not dwell on, such as "guide", makes no difference.
         """
         first, second = self._headings[one], self._headings[other]
         apart = first ^ second
-        if None not in (names := {self._entries[one], self._entries[other]}) and len(names) > 1:
-            return True
         pages = self._words.pages[[one, other]]
         if any(self._graph.next[pages] == pages[::-1]) or differ_in_a_number(self._graph, *pages):
             return True

@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 from scipy.sparse import csr_array
 
-from analysis.metrics.content.headings import headings, phrase_of
+from analysis.metrics.content.headings import phrase_of
 from analysis.metrics.content.meaning import meanings
 from analysis.metrics.content.needed import is_for_service
 from analysis.metrics.content.words import compared_words, counted, heaviest, rows_of
@@ -16,7 +16,7 @@ from analysis.metrics.locales import locale_folder
 from analysis.model.graph import NONE, Floats, Graph, cached, numbers
 from crawlgraph.store.links import Ints, Mask
 
-_GROUPED_PAGES = 1_200
+_GROUPED_PAGES = 800
 """Of a locale with more, so many are grouped, and the rest join the nearest group."""
 _NEIGHBOURS = 5
 _ALIKE = 0.08
@@ -45,8 +45,7 @@ def topics(graph: Graph) -> Topics:
     """Return the topics of each locale. A page that is like no others has none."""
     found = Topics([], np.full(graph.count, NONE, np.int32), np.zeros(graph.count, bool))
     for words in compared_words(graph):
-        called = headings(graph, words.pages).values()
-        in_heading = [set(phrase_of(it.main)) for it in called]
+        in_heading = [set(phrase_of(it)) for it in words.headings]
         everywhere, spelled = Counter(chain(*in_heading)), ["", *words.vocabulary]
         for rows in _groups(words.subjects):
             pages, vectors = words.pages[rows], words.subjects[rows]

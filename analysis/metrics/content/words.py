@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from analysis.metrics.content.articles import articles, articles_by_worth, locales
+from analysis.metrics.content.headings import headings
 from analysis.metrics.roles.own_text import own_text
 from analysis.model.graph import Floats, Graph, cached
 from crawlgraph.core import text
@@ -41,6 +42,7 @@ class ArticleWords:
     """The matrices have a row for each of `pages`, and a column for each word of their texts."""
 
     pages: Ints
+    headings: list[str]
     vocabulary: Vocabulary
     batches: list[tuple[Ints, Ints]]
     """The words of some pages in a row, and how many each has. An empty word ends each page."""
@@ -88,7 +90,10 @@ def article_words(graph: Graph, locale: int, of_all: bool) -> ArticleWords | Non
     # A word that stands on one page alone relates it to no other.
     rarity = np.log((len(pages) + 1) / np.maximum(holders, 1)) * (holders > 1)
     rarity[vocabulary[""]] = 0
-    return ArticleWords(pages, vocabulary, batches, counts, tf_idf(counts, rarity, _TOP_WORDS))
+    called = [it.main for it in headings(graph, pages).values()]
+    return ArticleWords(
+        pages, called, vocabulary, batches, counts, tf_idf(counts, rarity, _TOP_WORDS)
+    )
 
 
 def rows_of(lengths: Ints) -> NDArray[np.intp]:

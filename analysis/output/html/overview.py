@@ -28,7 +28,7 @@ PAGE_COLUMNS = (
 """Those of pages.csv that are shown at first."""
 CONTENT_COLUMNS = (
     *("url", "verdict", "reason", "merge_into", "clicks", "sessions", "views", "position"),
-    *("own_words", "published", "topic"),
+    *("published", "topic"),
 )
 SECTION_COLUMNS = (
     *("segment", "pages", "indexable", "average_depth", "rank_share"),
