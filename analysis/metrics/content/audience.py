@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from analysis.metrics.content.articles import article_inlinks, articles
 from analysis.metrics.roles.templates import templates
 from analysis.metrics.searches import page_queries, search_positions
-from analysis.metrics.traffic import credited_traffic, is_cut_off, joined_traffic
+from analysis.metrics.traffic import credited_to, credited_traffic, is_cut_off, joined_traffic
 from analysis.metrics.wanted import is_in_a_menu
-from analysis.model.graph import Floats, Graph, cached, numbers
+from analysis.model.graph import NONE, Floats, Graph, cached, numbers
 from analysis.model.url_spelling import locale_and_rest
 from crawlgraph.store.links import Mask
 
@@ -35,12 +35,22 @@ def known_count(graph: Graph, measure: str) -> Floats:
     if all(it["is_doubtful"] for it in joined_traffic(graph).files):
         return np.full(graph.count, np.nan)
     if is_cut_off(graph, measure):
-        return counts
+        return np.where((counts == 0) & _is_known_only_by_query(graph), np.nan, counts)
     part, pages = _parts(graph), graph.pages
     is_covered = np.isin(part, part[~np.isnan(counts[pages])])
     known = counts.copy()
     known[pages[is_covered]] = np.nan_to_num(counts[pages[is_covered]])
     return known
+
+
+def _is_known_only_by_query(graph: Graph) -> Mask:
+    """Such a page may have clicks from the queries that Google anonymises."""
+    found = np.zeros(graph.count, bool)
+    for traffic, number in joined_traffic(graph).searches:
+        if "query" in traffic.columns:
+            own = [it for href, it in number.items() if it != NONE and href not in traffic.repeated]
+            found[credited_to(graph)[own]] = True
+    return found
 
 
 @cached

@@ -121,7 +121,7 @@ def _rules(graph: Graph) -> Iterator[Rule]:
         & (known_count(graph, "clicks") < _FAR_FEWER * expected),
     )
     is_wanted = shown >= np.where(is_popular, _VERY_MANY_IMPRESSIONS, _MANY_IMPRESSIONS)
-    is_wanted |= (count == 0) & (shown > 0) & (own_words(graph) >= _WORTH_REWRITING)
+    is_wanted |= (count == 0) & (shown >= FEW_IMPRESSIONS) & (own_words(graph) >= _WORTH_REWRITING)
     yield Rule(
         Verdict.IMPROVE,
         "People search for its subject, but it is not on the first page of results. See what the "
@@ -137,7 +137,7 @@ def _rules(graph: Graph) -> Iterator[Rule]:
     yield Rule(Verdict.KEEP, "It draws a few visitors.", _has_any_visit(graph))
     yield Rule(
         Verdict.KEEP,
-        "It is shown in results, though too seldom to expect a click.",
+        "It is shown in results, though too seldom or too low to expect a click.",
         shown >= _NEXT_TO_NEVER,
     )
     yield Rule(
@@ -170,7 +170,9 @@ def _for_copies_and_hidden_pages(graph: Graph) -> Iterator[Rule]:
         ~indexable(graph) & (canonical_step(graph) != NONE),
     )
     yield Rule(
-        Verdict.UNKNOWN, "It is not indexable, so searches say nothing of it.", ~indexable(graph)
+        Verdict.UNKNOWN,
+        "It is not indexable, so searches say nothing of it. See that this is meant.",
+        ~indexable(graph),
     )
     yield Rule(
         Verdict.IMPROVE,
@@ -185,7 +187,7 @@ def _for_copies_and_hidden_pages(graph: Graph) -> Iterator[Rule]:
     )
     yield Rule(
         Verdict.MERGE,
-        "It is a copy. Redirect it to the original, or name that as canonical.",
+        "It is a copy. Link to the original instead, and redirect to that or name it as canonical.",
         is_a_copy,
     )
 
@@ -208,7 +210,7 @@ def _for_unvisited_pages(graph: Graph, is_unvisited: Mask) -> Iterator[Rule]:
             "though it has much to say. See that it is indexed, and aim it at what people search.",
             words >= _WORTH_REWRITING,
         ),
-        (Verdict.KEEP, "but other articles send their readers to it.", article_inlinks(graph) > 0),
+        (Verdict.KEEP, "but other content pages link to it.", article_inlinks(graph) > 0),
         (
             Verdict.IMPROVE,
             "and another page is to be merged into it. Give it the best of both texts.",
@@ -216,7 +218,7 @@ def _for_unvisited_pages(graph: Graph, is_unvisited: Mask) -> Iterator[Rule]:
         ),
         (
             Verdict.UNKNOWN,
-            "but without a date it cannot be told from a new page.",
+            "but it has no date, so it may be new. Decide by hand.",
             np.isnan(when.age),
         ),
         (

@@ -116,6 +116,12 @@ def test_nothing_is_pruned_without_traffic_that_covers_it(blog, tmp_path):
     )
 
 
+def test_no_clicks_by_query_proves_nothing(blog, tmp_path):
+    rows = f"{blog.origin}/popular,tea,900,9000,2\n{blog.origin}/forgotten,cups,0,1,50\n"
+    (file := tmp_path / "queries.csv").write_text(f"page,query,clicks,impressions,position\n{rows}")
+    assert blog.column("content", "verdict", traffic=file)["/forgotten"] == "unknown"
+
+
 def test_a_visit_from_elsewhere_saves_a_page(blog, tmp_path):
     (tmp_path / "ga4.csv").write_text("Landing page,Sessions\n/forgotten,12\n")
     files = [export(blog, tmp_path), tmp_path / "ga4.csv"]
