@@ -2,7 +2,7 @@
 
 from analysis import compare
 from analysis.checks import anchors
-from analysis.fixes.suggestions import mentions as reading
+from analysis.metrics.content import words as reading
 from analysis.model import link_matrix
 from analysis.output import csv
 from analysis.tools.compare import links as changed_links

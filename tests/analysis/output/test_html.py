@@ -178,7 +178,7 @@ def test_terms_figures_and_issues_are_explained(browser, blog):
 @pytest.mark.parametrize(
     ("name", "charts", "said"),
     [
-        ("report", 2, "Fix first"),
+        ("report", 3, "Fix first"),
         ("changes", 1, NASTY[1]),
         ("history", 6, NASTY[1]),
         ("depth", 3, NASTY[3]),

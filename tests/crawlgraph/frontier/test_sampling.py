@@ -114,7 +114,7 @@ def test_an_endless_site_ends_by_itself_and_the_pattern_is_named(crawl, start, t
         "*": lambda it: trap(it) if it.path.startswith("/cal") else None,
     }
     # The six facets are alike, so the order of the answers decides which of them are named.
-    site = crawl(routes, concurrency=1) if trap is facets else crawl(routes)
+    site = crawl(routes, concurrency=1) if trap in (facets, word_facets) else crawl(routes)
     assert len(site.pages) < most
     assert "/real" in site.pages
     rows = site.report("traps")
