@@ -200,7 +200,9 @@ def test_the_sample_does_not_depend_on_the_pace(wiki_server, wiki_crawl, crawl):
 
 
 def test_a_budget_buys_content_first(wiki_server, crawl):
-    assert {f"/wiki/{n}" for n in range(120)} <= crawl(wiki_server, max_pages=140).pages
+    # While an article's answer is late, other requests in flight can only go to tools.
+    site = crawl(wiki_server, max_pages=140, concurrency=1)
+    assert {f"/wiki/{n}" for n in range(120)} <= site.pages
 
 
 def test_what_was_learnt_outlasts_resumes_that_are_each_shorter_than_a_sample(serve, crawl):
