@@ -9,7 +9,7 @@ from analysis.metrics.content.articles import articles
 from analysis.metrics.content.merges import contests, needless_copy_of
 from analysis.metrics.content.rivals import rivals
 from analysis.metrics.similarity.texts import texts
-from analysis.metrics.traffic import credited_traffic
+from analysis.metrics.traffic import credited_count
 from analysis.model.columns import nullable_int
 from analysis.model.graph import Graph, look_up, numbers
 from analysis.model.issues import TEXT, Report
@@ -35,7 +35,7 @@ def overlap(graph: Graph) -> pd.DataFrame:
     table = pd.concat([table, _copies(graph)]).astype({"similarity": float}).round(3)
     table = table.sort_values(["proof", "similarity", "page"], ascending=[False, False, True])
     page, rival = (table[it].to_numpy(np.int32) for it in ("page", "rival"))
-    clicks = credited_traffic(graph).get("clicks", np.full(graph.count, np.nan))
+    clicks = credited_count(graph, "clicks")
     return pd.DataFrame(
         {
             "url": graph.url[page],

@@ -7,7 +7,7 @@ from analysis.metrics.content.articles import articles_by_worth
 from analysis.metrics.content.topics import topics
 from analysis.metrics.rank import ranking
 from analysis.metrics.structure.navigation import content_links
-from analysis.metrics.traffic import credited_traffic
+from analysis.metrics.traffic import credited_count
 from analysis.model.columns import nullable_int
 from analysis.model.graph import NONE, Graph
 from analysis.model.issues import TEXT, Report
@@ -24,7 +24,7 @@ def topic_table(graph: Graph) -> pd.DataFrame:
     topic, count = found.number[pages], len(found.names)
     links = content_links(graph)[pages][:, pages].tocoo()
     linked = links.col[topic[links.row] == topic[links.col]]
-    clicks = credited_traffic(graph).get("clicks", np.full(graph.count, np.nan))[pages]
+    clicks = credited_count(graph, "clicks")[pages]
     size, rank = np.bincount(topic, minlength=count), np.nan_to_num(ranking(graph).rank[pages])
     table = pd.DataFrame(
         {

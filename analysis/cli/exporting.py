@@ -1,5 +1,6 @@
 """The commands that hand a crawl to other programs."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -70,9 +71,9 @@ def top(
             raise CrawlgraphError(f"{file} lacks the links of pages, which a ranking needs.")
         if "text" not in crawl.metadata.fields:
             click.echo("The imported file lacks the text of pages, so text is null.", err=True)
-        pages = list(queries.top_pages(limit or (None if share else 100), share))
-        vectors = _vectors(file, given, [it["url"] for it in pages]) if embed else None
-        for line in top_lines(pages, crawl, vectors):
+        pages = partial(queries.top_pages, limit or (None if share else 100), share)
+        vectors = _vectors(file, given, [it["url"] for it in pages()]) if embed else None
+        for line in top_lines(pages(), crawl, vectors):
             click.echo(line.encode())
 
 

@@ -162,6 +162,11 @@ def credited_traffic(graph: Graph) -> dict[str, Floats]:
     return {measure: gather(landed) for measure, landed in joined_traffic(graph).landed.items()}
 
 
+def credited_count(graph: Graph, measure: str) -> Floats:
+    """Return one measure of `credited_traffic`, which is all NaN if no file has it."""
+    return credited_traffic(graph).get(measure, np.full(graph.count, np.nan))
+
+
 def visit_measure(graph: Graph) -> str | None:
     """Return what findings are weighed by: `clicks`, or else `sessions` or `views`, or None."""
     return next((it for it in VISIT_MEASURES if it in joined_traffic(graph).landed), None)

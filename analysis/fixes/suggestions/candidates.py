@@ -19,7 +19,8 @@ from analysis.fixes.suggestions.sentences import Mention, Sentences
 from analysis.fixes.suggestions.usage import usage
 from analysis.metrics.content.articles import articles, locales
 from analysis.metrics.content.audience import is_within_reach
-from analysis.metrics.content.words import ArticleWords, article_words, cosines
+from analysis.metrics.content.words import ArticleWords, article_words
+from analysis.metrics.cosines import cosines
 from analysis.metrics.locales import versions
 from analysis.metrics.reach import reached
 from analysis.metrics.roles.own_text import own_text
@@ -106,9 +107,8 @@ def _unlinked(
     if kept.any():
         kept[kept] = ~_reached(graph)[source[kept], target[kept]]
     related, is_read = np.full(len(row), _RELATED_TO_A_LISTING), kept & articles(graph)[target]
-    related[is_read] = cosines(
-        texts.subjects, row[is_read], texts.pages.searchsorted(target[is_read])
-    )
+    target_row = texts.pages.searchsorted(target[is_read])
+    related[is_read] = cosines(texts.subjects, row[is_read], texts.subjects, target_row)
     table = pd.DataFrame({"source": source, "name": name, "related": related.round(6)})[kept]
     table = table.sort_values("related", ascending=False, kind="stable")
     table = table.groupby("name").head(_MOST_TRIED_FOR_A_NAME).head(_MOST_TRIED)

@@ -46,11 +46,18 @@ def article_inlinks(graph: Graph) -> Ints:
 
 
 @cached
-def articles_by_worth(graph: Graph) -> Ints:
-    """Return the articles, those with most visits first, and then those with most rank."""
+def articles_by_rank(graph: Graph) -> Ints:
+    """Return the articles, the highest-ranked first."""
     pages = numbers(articles(graph))
     rank = np.nan_to_num(ranking(graph).rank[pages]).round(12)
-    return pages[np.lexsort((graph.tie_break[pages], -rank, -visits(graph)[pages]))]
+    return pages[np.lexsort((graph.tie_break[pages], -rank))]
+
+
+@cached
+def articles_by_worth(graph: Graph) -> Ints:
+    """Return the articles, those with most visits first, and then those with most rank."""
+    pages = articles_by_rank(graph)
+    return pages[np.argsort(-visits(graph)[pages], kind="stable")]
 
 
 @cached

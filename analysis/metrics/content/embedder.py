@@ -106,19 +106,16 @@ class Embedder:
         keys = [xxhash.xxh3_128_digest((self._identity + it).encode()) for it in texts]
         with vector_cache() as kept:
             vectors = {key: kept.get(key) for key in keys}
-            new = list(
-                {key: it for key, it in zip(keys, texts, strict=True) if not vectors[key]}.items()
-            )
-            batches = [
-                dict(new[at : at + _TEXTS_AT_ONCE]) for at in range(0, len(new), _TEXTS_AT_ONCE)
-            ]
+            text_of = dict(zip(keys, texts, strict=True))
+            new = [key for key in vectors if not vectors[key]]
+            batches = [new[at : at + _TEXTS_AT_ONCE] for at in range(0, len(new), _TEXTS_AT_ONCE)]
             console = Console(stderr=True)
             is_hidden = not (batches and console.is_terminal)
             for batch in track(
                 batches, "Embedding", console=console, transient=True, disable=is_hidden
             ):
-                made = map(np.ndarray.tobytes, on_all_cores(self._vector, list(batch.values())))
-                kept.put(fresh := dict(zip(batch, made, strict=True)))
+                made = on_all_cores(self._vector, [text_of[key] for key in batch])
+                kept.put(fresh := dict(zip(batch, map(np.ndarray.tobytes, made), strict=True)))
                 vectors |= fresh
         packed = b"".join(vectors[key] or b"" for key in keys)
         return np.frombuffer(packed, np.float32).reshape(len(keys), self._width)

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.metrics.content.articles import articles
+from analysis.metrics.content.articles import articles_by_rank
 from analysis.metrics.content.embedder import Vectors, embedder
 from analysis.metrics.content.headings import headings
 from analysis.metrics.locales import meant_language
-from analysis.metrics.rank import ranking
 from analysis.metrics.roles.own_text import own_text
-from analysis.model.graph import NONE, Graph, cached, numbers
+from analysis.model.graph import Graph, cached
 from analysis.model.issues import TEXT
 from crawlgraph.core import text
 from crawlgraph.store.links import Ints
@@ -23,10 +22,9 @@ _SHARE_IN_ENGLISH = 0.05
 
 @dataclass(frozen=True)
 class Meanings:
-    """`vectors` has a row for each of `pages`, and `row` says which for each URL, or NONE."""
+    """`vectors` has a row for each of `pages`. The two counts are of articles left out."""
 
     pages: Ints
-    row: Ints
     vectors: Vectors
     in_other_languages: int
     over_budget: int
@@ -35,20 +33,18 @@ class Meanings:
 @cached
 def meanings(graph: Graph) -> Meanings:
     """Return the vectors of the highest-ranked articles in the model's languages."""
-    ranked = numbers(articles(graph))
-    rank = np.nan_to_num(ranking(graph).rank[ranked]).round(12)
+    ranked = articles_by_rank(graph)
     texts: dict[int, str] = {}
     tried = 0
-    for page in ranked[np.lexsort((graph.tie_break[ranked], -rank))].tolist():
+    for page in ranked.tolist():
         if len(texts) == graph.options.model_budget:
             break
         tried += 1
         if words := _text_to_embed(graph, page):
             texts[page] = words
-    pages, row = np.array(list(texts), np.int32), np.full(graph.count, NONE, np.int32)
-    row[pages] = np.arange(len(pages))
+    pages = np.array(list(texts), np.int32)
     vectors = embedder(graph.options.model).embed(list(texts.values()))
-    return Meanings(pages, row, vectors, tried - len(pages), len(ranked) - tried)
+    return Meanings(pages, vectors, tried - len(pages), len(ranked) - tried)
 
 
 def vectors_by_url(graph: Graph, urls: list[str]) -> dict[str, list[float]]:

@@ -104,5 +104,5 @@ def _by_meaning(graph: Graph) -> pd.DataFrame:
     kept = stands_out & stands_out[nearest] & (nearest[nearest] == np.arange(count))
     pairs = _pairs(found.pages[kept], found.pages[nearest[kept]])
     pairs = pairs.assign(meaning=best[kept]).drop_duplicates(_PAIR)
-    ones, others = (heading_vectors(graph, pairs[it].to_numpy()) for it in _PAIR)
+    ones, others = np.split(heading_vectors(graph, pairs[_PAIR].to_numpy().T.ravel()), 2)
     return pairs[(ones * others).sum(axis=1) >= _ALIKE_IN_HEADING]

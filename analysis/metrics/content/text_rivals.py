@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.metrics.content.headings import differ_in_a_number, phrase_of
-from analysis.metrics.content.words import READ_CHARACTERS, ArticleWords, cosines, heaviest, tf_idf
+from analysis.metrics.content.words import READ_CHARACTERS, ArticleWords, heaviest, tf_idf
+from analysis.metrics.cosines import cosines
 from analysis.metrics.roles.own_text import THIN_WORDS, own_text, own_words
 from analysis.model.graph import Graph
 
@@ -62,7 +63,8 @@ class TextRivals:
         ends = pages.searchsorted(table[["one", "other"]].to_numpy(int))
         rows, places = np.unique(ends, return_inverse=True)
         vectors = tf_idf(self._words.counts[rows], self._rarity, _COMPARED_WORDS)
-        text = cosines(vectors, *places.reshape(-1, 2).T)
+        ones, others = places.astype(np.int32).reshape(-1, 2).T
+        text = cosines(vectors, ones, vectors, others)
         # Pages that mean the same in other words cannot be expected to dwell on the same ones.
         is_reworded = table["meaning"].notna().to_numpy() & (text < _IN_OTHER_WORDS)
         kept = list(map(self._compete, *ends.T.tolist(), text.tolist(), is_reworded.tolist()))

@@ -120,13 +120,13 @@ def _rules(graph: Graph) -> Iterator[Rule]:
         & (expected >= _NO_CHANCE)
         & (known_count(graph, "clicks") < _FAR_FEWER * expected),
     )
-    is_wanted = shown >= np.where(is_popular, _VERY_MANY_IMPRESSIONS, _MANY_IMPRESSIONS)
-    is_wanted |= (count == 0) & (shown >= FEW_IMPRESSIONS) & (own_words(graph) >= _WORTH_REWRITING)
+    has_demand = shown >= np.where(is_popular, _VERY_MANY_IMPRESSIONS, _MANY_IMPRESSIONS)
+    has_demand |= (count == 0) & (shown >= FEW_IMPRESSIONS) & (own_words(graph) >= _WORTH_REWRITING)
     yield Rule(
         Verdict.IMPROVE,
         "People search for its subject, but it is not on the first page of results. See what the "
         "pages above it offer.",
-        is_wanted & (position > FIRST_PAGE),
+        has_demand & (position > FIRST_PAGE),
     )
     yield Rule(Verdict.KEEP, "It draws visitors.", is_popular)
     yield Rule(

@@ -23,7 +23,6 @@ MOST_PAGES = 20_000
 SAMPLED_ARTICLES = 3_000
 """So many are compared then."""
 _PAGES_AT_ONCE = 200
-_PAIRS_AT_ONCE = 10_000
 _TOP_WORDS = 80
 
 
@@ -125,10 +124,3 @@ def heaviest(matrix: csr_array, most: int) -> csr_array:
         row /= np.sqrt(row @ row) or 1
     kept.eliminate_zeros()
     return kept
-
-
-def cosines(vectors: csr_array, ones: Ints, others: Ints) -> Floats:
-    """Return the similarity of each pair of rows, which are unit vectors."""
-    parts = [slice(it, it + _PAIRS_AT_ONCE) for it in range(0, len(ones), _PAIRS_AT_ONCE)]
-    products = [(vectors[ones[it]] * vectors[others[it]]).sum(axis=1) for it in parts]
-    return np.concatenate([np.zeros(0), *products])

@@ -14,7 +14,8 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, vstack
 
-from analysis.model.chunks import on_all_cores, runs
+from analysis.metrics.cosines import cosines
+from analysis.model.chunks import runs
 from analysis.model.graph import Floats
 from crawlgraph.core.text import spaced_words
 from crawlgraph.store.links import Ints
@@ -31,7 +32,6 @@ _POSTINGS = 60_000_000
 """The most pairs of a text and another with one of its terms that a search looks at."""
 _FEWEST_POSTINGS = 200
 _POSTINGS_AT_ONCE = 3_000_000
-_PAIRS_AT_ONCE = 20_000
 _MIX = np.uint64(0x2545F4914F6CDD1D)
 
 
@@ -64,12 +64,7 @@ class Vectors:
 
     def cosines(self, old: Ints, new: Ints) -> Floats:
         """Return the similarity of each pair of rows, which is NaN if either is empty."""
-
-        def of(start: int) -> Floats:
-            part = slice(start, start + _PAIRS_AT_ONCE)
-            return np.asarray(self.old[old[part]].multiply(self.new[new[part]]).sum(axis=1))
-
-        found = np.concatenate([[], *on_all_cores(of, range(0, len(old), _PAIRS_AT_ONCE))])
+        found = cosines(self.old, old, self.new, new)
         has_terms = (np.diff(self.old.indptr)[old] > 0) & (np.diff(self.new.indptr)[new] > 0)
         return np.where(has_terms, np.minimum(found, 1), np.nan)
 
